@@ -1,0 +1,1 @@
+"""Dazi, a desktop companion for live streamers."""

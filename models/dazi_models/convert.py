@@ -1,0 +1,98 @@
+"""Convert a downloaded model into its runtime's format. `store` runs this as a child process."""
+
+import logging
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from tqdm import tqdm
+
+Steps = Iterator[str]
+_STEPS = 3
+
+
+def _recogniser(source: Path, target: Path, device: str, adapter: Path | None) -> Steps:
+    from ctranslate2.converters import TransformersConverter
+
+    yield "converting"
+    TransformersConverter(str(source)).convert(str(target), quantization="int8")
+    yield "saving the tokeniser"
+    from transformers import AutoTokenizer
+
+    AutoTokenizer.from_pretrained(source).backend_tokenizer.save(str(target / "tokenizer.json"))
+    shutil.copy(source / "preprocessor_config.json", target)
+
+
+def _generator(source: Path, target: Path, device: str, adapter: Path | None) -> Steps:
+    from onnxruntime_genai.models.builder import create_model
+
+    yield "quantising"
+    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+        create_model(
+            *(None, str(source), str(target), "int4", device, scratch),
+            hf_token="false",
+            hf_remote=False,  # The builder would otherwise run a repository's own code.
+            int4_algo_config="rtn_last",
+            shared_embeddings=True,
+        )
+        yield "tidying up"
+
+
+def _encoder(source: Path, target: Path, device: str, adapter: Path | None) -> Steps:
+    from transformers import AutoModel
+
+    yield from _export(AutoModel.from_pretrained(source), source, target, device)
+
+
+def _gate(source: Path, target: Path, device: str, adapter: Path | None) -> Steps:
+    from dazi_models.gate_network import with_trained_adapter
+
+    assert adapter is not None
+    network = with_trained_adapter(source, adapter).merge_and_unload()
+    yield from _export(network, source, target, device)
+
+
+def _export(network: object, source: Path, target: Path, device: str) -> Steps:
+    from optimum.exporters.onnx import onnx_export_from_model
+
+    from dazi_models.quantise import quantise
+
+    yield "exporting"
+    target.mkdir()
+    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+        onnx_export_from_model(network, scratch, do_validation=False)
+        yield "quantising"
+        quantise(Path(scratch) / "model.onnx", target / "model.onnx", for_cpu=device == "cpu")
+    shutil.copy(source / "tokenizer.json", target)
+
+
+_CONVERTERS: dict[str, Callable[[Path, Path, str, Path | None], Steps]] = {
+    "recogniser": _recogniser,
+    "generator": _generator,
+    "encoder": _encoder,
+    "gate": _gate,
+}
+
+
+def main(role: str, device: str, source: str, target: str, report: str, adapter: str = "") -> None:
+    """Draw one progress bar on standard error, and send the libraries' chatter to the report."""
+    terminal = os.fdopen(os.dup(2), "w")
+    with Path(report).open("w", encoding="utf-8") as chatter:
+        os.dup2(chatter.fileno(), 1)
+        os.dup2(chatter.fileno(), 2)
+    logging.basicConfig()
+    convert = _CONVERTERS[role]
+    layout = "{desc:<22}|{bar}| {elapsed}"
+    with tqdm(desc="loading", total=_STEPS, file=terminal, bar_format=layout) as bar:
+        for step in convert(Path(source), Path(target), device, Path(adapter) if adapter else None):
+            bar.update()
+            bar.set_description_str(step)
+        bar.update()
+        bar.set_description_str("converted")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

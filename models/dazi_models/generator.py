@@ -1,0 +1,127 @@
+"""Text generation with onnxruntime-genai, one small step at a time, on a cached prefix."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Literal, TypedDict
+
+import numpy as np
+import onnxruntime_genai as genai
+
+from dazi_models.onnx_session import Floats, thread_budget
+from dazi_models.store import Device
+
+CONTEXT_TOKENS = 1024
+REPLY_TOKENS = 48
+_PREFILL_STEP = 32
+_TOP_K = 20
+_TOP_P = 0.9
+_REPEAT_PENALTY = 1.0
+
+
+class Message(TypedDict):
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+class Generator:
+    def __init__(self, folder: Path, device: Device) -> None:
+        config = genai.Config(str(folder))
+        config.clear_providers()
+        if device == "cuda":
+            config.append_provider("cuda")
+        session = {"intra_op_num_threads": thread_budget(), "session.force_spinning_stop": "1"}
+        config.overlay(json.dumps({"model": {"decoder": {"session_options": session}}}))
+        self.model = genai.Model(config)
+        self.tokenizer = genai.Tokenizer(self.model)
+        added = json.loads((folder / "tokenizer.json").read_bytes())["added_tokens"]
+        control = [token["content"] for token in added if len(token["content"].strip()) > 1]
+        self._control = re.compile("|".join(map(re.escape, control)))
+        # An empty reasoning block tells a model that would think aloud to answer at once.
+        self._no_thinking = "<think>\n\n</think>\n\n" if "<think>" in control else ""
+
+    def open_context(self) -> "Context":
+        return Context(self)
+
+    def tokens(self, messages: Sequence[Message], opening: str = "") -> list[int]:
+        """The prompt, with the reply begun by `opening`. Control tokens in the text stay text."""
+        plain = [{**message, "content": self._defuse(message["content"])} for message in messages]
+        prompt = self.tokenizer.apply_chat_template(
+            json.dumps(plain, ensure_ascii=False), add_generation_prompt=True
+        )
+        ids: list[int] = self.tokenizer.encode(
+            prompt + self._no_thinking + self._defuse(opening)
+        ).tolist()
+        return ids
+
+    def _defuse(self, text: str) -> str:
+        return self._control.sub(lambda token: f"{token[0][0]} {token[0][1:]}", text)
+
+
+class Context:
+    """One key-value cache. What a prompt shares with the one before is not computed again."""
+
+    def __init__(self, generator: Generator) -> None:
+        self._generator = generator
+        parameters = genai.GeneratorParams(generator.model)
+        parameters.set_search_options(max_length=CONTEXT_TOKENS)
+        self._state = genai.Generator(generator.model, parameters)
+        self._cached: list[int] = []
+        self._rng = np.random.default_rng()
+
+    def fits(self, messages: Sequence[Message]) -> bool:
+        return len(self._generator.tokens(messages)) + 2 * REPLY_TOKENS < CONTEXT_TOKENS
+
+    def warm(self, messages: Sequence[Message]) -> Iterator[str]:
+        """Cache a conversation up to where the user's next words will go."""
+        blank, filled = (
+            self._generator.tokens([*messages, {"role": "user", "content": content}])
+            for content in ("", "x")
+        )
+        return self._feed(blank[: _shared(blank, filled)], need_logits=False)
+
+    def stream(
+        self, messages: Sequence[Message], opening: str, temperature: float
+    ) -> Iterator[str]:
+        """Yield the reply's text after each short step of work; a step may add none."""
+        tokenizer = self._generator.tokenizer
+        prompt = self._generator.tokens(messages, opening)
+        reply: list[int] = []
+        text = tokenizer.create_stream()
+        while len(reply) < min(REPLY_TOKENS, CONTEXT_TOKENS - len(prompt) - 1):
+            yield from self._feed(prompt + reply, need_logits=True)
+            token = self._sample(self._state.get_logits()[0, -1], reply, temperature)
+            if token in tokenizer.eos_token_ids:
+                return
+            reply.append(token)
+            yield text.decode(token)
+
+    def _feed(self, tokens: list[int], need_logits: bool) -> Iterator[str]:
+        # The cache is compared anew at each step: another stream may have used it in between.
+        while (kept := _shared(self._cached, tokens)) < len(tokens) or need_logits:
+            kept = min(kept, len(tokens) - 1)
+            if kept < len(self._cached):
+                self._state.rewind_to(kept)
+                del self._cached[kept:]
+            step = tokens[kept : kept + _PREFILL_STEP]
+            self._state.append_tokens(np.array(step, np.int32))
+            self._cached += step
+            if len(self._cached) == len(tokens):
+                return
+            yield ""
+
+    def _sample(self, logits: Floats, reply: list[int], temperature: float) -> int:
+        scores = logits.astype(np.float64)
+        np.subtract.at(scores, reply, _REPEAT_PENALTY)
+        best = np.argpartition(-scores, _TOP_K)[:_TOP_K]
+        best = best[np.argsort(-scores[best])]
+        chances = np.exp((scores[best] - scores[best[0]]) / temperature)
+        chances /= chances.sum()
+        chances[np.cumsum(chances) - chances >= _TOP_P] = 0
+        return int(self._rng.choice(best, p=chances / chances.sum()))
+
+
+def _shared(first: list[int], second: list[int]) -> int:
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((index for index, (a, b) in pairs if a != b), min(len(first), len(second)))

@@ -1,0 +1,124 @@
+"""Load each model where it runs best: on the GPU if it really works there, else on the CPU."""
+
+import logging
+import os
+import subprocess
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from dazi_models import ModelError, store
+from dazi_models.catalogue import Language, Model, Role
+from dazi_models.store import Device
+
+log = logging.getLogger(__name__)
+
+_TRIAL_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Loaded:
+    runtime: Any
+    device: Device
+    fallback: str = ""
+    """Why the GPU is not used, where there is one."""
+
+
+def preferred_device() -> Device:
+    """CUDA if its build of ONNX Runtime is installed, unless DAZI_DEVICE says otherwise."""
+    choice = os.environ.get("DAZI_DEVICE", "auto").lower()
+    if choice not in ("auto", "cpu", "cuda"):
+        raise ModelError(f"DAZI_DEVICE is {choice}; it must be auto, cpu or cuda.")
+    if choice == "auto":
+        import onnxruntime
+
+        return "cuda" if "CUDAExecutionProvider" in onnxruntime.get_available_providers() else "cpu"
+    return "cuda" if choice == "cuda" else "cpu"
+
+
+def load(model: Model) -> Loaded:
+    """Prepare the model if need be, open it, and run it once."""
+    language, fallback = model.languages[0], ""
+    if preferred_device() == "cuda":
+        folder = store.prepare(model, "cuda")
+        fallback = _try_on_gpu(model.role, folder, language)
+        if not fallback:
+            try:
+                return Loaded(_open(model.role, folder, "cuda", language), "cuda")
+            except Exception as error:  # The other models may have filled the card since the trial.
+                fallback = _last_line(str(error))
+        log.warning("%s runs on the CPU, because the GPU failed: %s", model.name, fallback)
+    folder = store.prepare(model)
+    try:
+        return Loaded(_open(model.role, folder, "cpu", language), "cpu", fallback)
+    except Exception as error:  # Each runtime has exception types of its own.
+        remedy = "" if model.is_local else f" `dazi models remove {model.name}` starts it afresh."
+        raise ModelError(f"{folder} does not load: {_last_line(str(error))}{remedy}") from error
+
+
+def exercise(role: Role, runtime: Any) -> None:
+    """One small real call. Missing CUDA libraries show only then, and it warms the model."""
+    calls: dict[Role, Callable[[], object]] = {
+        "recogniser": lambda: runtime.transcribe(np.zeros(16_000, np.float32), "en"),
+        "generator": lambda: list(runtime.open_context().warm([{"role": "system", "content": ""}])),
+        "voice": lambda: runtime.synthesise("Testing."),
+        "encoder": lambda: runtime.encode(["Testing."]),
+        "gate": lambda: runtime.score([[]], "", "Testing."),
+    }
+    calls[role]()
+
+
+def _open(role: Role, folder: Path, device: Device, language: Language) -> Any:
+    if device == "cuda":
+        from dazi_models.cuda import load_libraries
+
+        load_libraries()
+    runtime: Any
+    match role:
+        case "recogniser":
+            from dazi_models.recogniser import Recogniser
+
+            runtime = Recogniser(folder, device)
+        case "generator":
+            from dazi_models.generator import Generator
+
+            runtime = Generator(folder, device)
+        case "voice":
+            from dazi_models.synthesiser import Synthesiser
+
+            runtime = Synthesiser(folder, device)
+        case "encoder":
+            from dazi_models.encoder import Encoder
+
+            runtime = Encoder(folder, device)
+        case "gate":
+            from dazi_models.consistency import ConsistencyModel
+
+            runtime = ConsistencyModel(folder, device, language)
+    exercise(role, runtime)
+    return runtime
+
+
+def _try_on_gpu(role: Role, folder: Path, language: Language) -> str:
+    """Run the model in a child process, which may safely crash. Return what went wrong."""
+    command = [sys.executable, "-m", "dazi_models.loading", role, str(folder), language]
+    try:
+        trial = subprocess.run(
+            command, capture_output=True, text=True, errors="replace", timeout=_TRIAL_SECONDS
+        )
+    except subprocess.TimeoutExpired:
+        return "the trial run did not end"
+    return (_last_line(trial.stderr) or "the trial run crashed") if trial.returncode else ""
+
+
+def _last_line(text: str) -> str:
+    return text.strip().rpartition("\n")[2][:300]
+
+
+if __name__ == "__main__":
+    trial_arguments: list[Any] = sys.argv[1:]
+    _open(trial_arguments[0], Path(trial_arguments[1]), "cuda", trial_arguments[2])

@@ -1,0 +1,30 @@
+"""Text to speech with Piper."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+from piper import PiperConfig, PiperVoice, SynthesisConfig
+
+from dazi_models.onnx_session import Floats, open_session
+from dazi_models.store import Device
+
+_AUDIBLE = 0.01
+_NO_BRACKETS = str.maketrans("[]", "()")  # Piper reads [[...]] as raw phonemes.
+
+
+class Synthesiser:
+    def __init__(self, path: Path, device: Device) -> None:
+        file = path if path.is_file() else min(path.glob("*.onnx"))
+        config = PiperConfig.from_dict(json.loads(Path(f"{file}.json").read_bytes()))
+        self._voice = PiperVoice(open_session(file, device), config)
+        self.rate: int = config.sample_rate
+
+    def synthesise(self, text: str) -> Floats:
+        """The spoken text, without the silence that Piper puts before it."""
+        chunks = self._voice.synthesize(text.translate(_NO_BRACKETS), SynthesisConfig(volume=0.8))
+        audio: Floats = np.concatenate(
+            [np.zeros(1, np.float32), *(chunk.audio_float_array for chunk in chunks)]
+        )
+        onset = int(np.argmax(np.abs(audio) > _AUDIBLE))
+        return audio[max(0, onset - self.rate // 200) :]

@@ -1,0 +1,1 @@
+"""Training commands for the weights that Dazi ships. They need the `train` extra."""

@@ -1,0 +1,136 @@
+"""Train one language's adapter for the consistency classifier."""
+
+import random
+import time
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+import torch
+from peft import get_peft_model_state_dict
+from safetensors.torch import save_file
+
+from dazi_models.catalogue import Language, first_for
+from dazi_models.consistency import MAX_TOKENS, OUTPUTS
+from dazi_models.download import download
+from dazi_models.gate_network import with_new_adapter, with_trained_adapter
+from dazi_models.onnx_session import load_tokenizer
+from dazi_models.statements import classifier_input
+from dazi_models.store import models_folder
+from dazi_models.training import consistency_data as data
+from dazi_models.training.consistency_data import Example
+from dazi_models.training.corpus import SEED, arguments
+
+_BATCH = 16
+_FIRST_TRAINED_LAYER = {"en": 0, "zh": 4}
+
+
+class Trainer:
+    def __init__(self, language: Language, resume: Path | None) -> None:
+        model = first_for("gate", language)
+        source = download(model, models_folder() / ".training" / model.name)
+        self.language = language
+        self.tokenizer = load_tokenizer(source, MAX_TOKENS, cut="left")
+        if resume:
+            self.network = with_trained_adapter(source, resume)
+        else:
+            self.network = with_new_adapter(source, _FIRST_TRAINED_LAYER[language])
+        self.trained = [weight for weight in self.network.parameters() if weight.requires_grad]
+        self.optimiser = torch.optim.AdamW(self.trained, weight_decay=0.01)
+
+    def batches(self, examples: list[Example]) -> list[list[Example]]:
+        """Examples of like length together, since padding costs as much as text."""
+        ordered = sorted(examples, key=lambda e: len(self.tokenizer.encode(*self._pair(e))))
+        return [ordered[start : start + _BATCH] for start in range(0, len(ordered), _BATCH)]
+
+    def step(self, batch: list[Example], rate: float) -> float:
+        logits = self._logits(batch)
+        allowed = torch.tensor([[label in e.labels for label in OUTPUTS[:3]] for e in batch])
+        log_labels = logits[:, :3].log_softmax(1)
+        label_loss = -log_labels.masked_fill(~allowed, -1e4).logsumexp(1)
+        invented_loss = torch.nn.functional.binary_cross_entropy_with_logits(
+            logits[:, 3],
+            torch.tensor([float(bool(e.invented)) for e in batch]),
+            weight=torch.tensor([float(e.invented is not None) for e in batch]),
+        )
+        smoothing = -0.03 * log_labels.mean()
+        (label_loss.mean() + invented_loss + smoothing).backward()
+        torch.nn.utils.clip_grad_norm_(self.trained, 1.0)
+        self.optimiser.param_groups[0]["lr"] = rate
+        self.optimiser.step()
+        self.optimiser.zero_grad()
+        return float(label_loss.detach().mean())
+
+    def report(self, examples: list[Example]) -> str:
+        """How often held-out rows are rightly blocked or passed, by pattern."""
+        right: dict[str, list[bool]] = defaultdict(list)
+        with torch.no_grad():
+            for batch in self.batches(examples):
+                for example, logits in zip(batch, self._logits(batch), strict=True):
+                    label = OUTPUTS[int(logits[:3].argmax())]
+                    if example.pattern == "kvpi":
+                        right["KVPI"].append(label in example.labels)
+                        continue
+                    contradicts = "contradicted" in example.labels
+                    for group in (example.pattern, "CAUGHT" if contradicts else "PASSED"):
+                        right[group].append(contradicts == (label == "contradicted"))
+                    if example.invented is not None:
+                        group = "INVENTED" if example.invented else "NOT-INVENTED"
+                        right[group].append(example.invented == bool(logits[3] > 0))
+        return " ".join(f"{k} {sum(v) / len(v):.3f}" for k, v in sorted(right.items()))
+
+    def save(self, file: Path) -> None:
+        weights = get_peft_model_state_dict(self.network, save_embedding_layers=False)
+        save_file({name: tensor.half() for name, tensor in weights.items()}, file)
+
+    def _pair(self, example: Example) -> tuple[str, str]:
+        return classifier_input(example.statements, example.comment, example.reply, self.language)
+
+    def _logits(self, batch: list[Example]) -> Any:
+        encodings = self.tokenizer.encode_batch([self._pair(example) for example in batch])
+        return self.network(
+            input_ids=torch.tensor([encoding.ids for encoding in encodings]),
+            attention_mask=torch.tensor([encoding.attention_mask for encoding in encodings]),
+        ).logits
+
+
+def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("language", choices=["en", "zh"])
+    parser.add_argument("out", type=Path, help="the adapter, saved every 100 steps")
+    parser.add_argument("--epochs", type=int, default=3)
+    parser.add_argument("--rate", type=float, default=7e-4)
+    parser.add_argument("--resume", type=Path, help="an adapter to go on from")
+    parser.add_argument("--seed", type=int, default=SEED)
+    options = parser.parse_args()
+    torch.manual_seed(options.seed)
+    rng = random.Random(options.seed)
+
+    trainer = Trainer(options.language, options.resume)
+    personas = data.written_personas(options.language)
+    held_out = [p.example(row, rng, 4) for p in personas if p.held_out for row in p.rows]
+    kvpi = []
+    if options.language == "zh":
+        kvpi = data.kvpi_examples(options.public, held_out=False)
+        held_out += data.kvpi_examples(options.public, held_out=True)
+
+    started = time.monotonic()
+    for epoch in range(options.epochs):
+        examples = data.written_examples([p for p in personas if not p.held_out], rng) + kvpi
+        examples += data.small_talk_examples(options.public, options.language, rng)
+        rng.shuffle(examples)
+        batches = trainer.batches(examples)
+        rng.shuffle(batches)
+        losses = []
+        for step, batch in enumerate(batches, 1):
+            done = (epoch + step / len(batches)) / options.epochs
+            losses.append(trainer.step(batch, options.rate * min(done / 0.03, 1.02 - done)))
+            if step % 100 == 0 or step == len(batches):
+                trainer.save(options.out)
+                minutes, loss = (time.monotonic() - started) / 60, sum(losses[-100:]) / 100
+                print(f"{done:.0%} after {minutes:.1f} min, loss {loss:.3f}", flush=True)
+        print(f"epoch {epoch + 1}: {trainer.report(held_out)}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,124 @@
+"""Turn the written personas and the public sets into examples for the consistency classifier."""
+
+import random
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dazi_models.catalogue import Language
+from dazi_models.consistency import OUTPUTS
+from dazi_models.statements import Statement
+from dazi_models.training.corpus import is_held_out, json_rows, own_lines
+
+_LABELS = {"c": "contradicted", "s": "contradicted", "e": "entailed", "i": "irrelevant"}
+CONSISTENT = ("entailed", "irrelevant")
+
+
+@dataclass(frozen=True)
+class Example:
+    statements: tuple[Statement, ...]
+    comment: str
+    reply: str
+    labels: tuple[str, ...]
+    """The label is one of these."""
+    invented: bool | None
+    pattern: str
+
+
+@dataclass(frozen=True)
+class Row:
+    statement: Statement
+    label: str
+    pattern: str
+    comment: str
+    reply: str
+
+
+@dataclass
+class WrittenPersona:
+    name: str
+    statements: list[Statement] = field(default_factory=list)
+    rows: list[Row] = field(default_factory=list)
+
+    @property
+    def held_out(self) -> bool:
+        return is_held_out(self.name, 12)
+
+    def example(self, row: Row, rng: random.Random, others: int, withhold: bool = False) -> Example:
+        """The row among some of the persona's other statements, with or without its own."""
+        rest = [statement for statement in self.statements if statement != row.statement]
+        shown = rng.sample(rest, min(len(rest), others)) + ([] if withhold else [row.statement])
+        rng.shuffle(shown)
+        label = "irrelevant" if withhold else _LABELS[row.label.lower()]
+        invented: bool | None = label == "irrelevant" and row.label.isupper()
+        if label == "contradicted" or (withhold and row.pattern in ("denial", "refuse")):
+            invented = None
+        return Example(tuple(shown), row.comment, row.reply, (label,), invented, row.pattern)
+
+
+def written_personas(language: Language) -> list[WrittenPersona]:
+    personas: list[WrittenPersona] = []
+    for line in own_lines(f"consistency/{language}-*.txt"):
+        if line.startswith("= "):
+            personas.append(WrittenPersona(line[2:].strip()))
+        elif line.startswith("@ "):
+            personas[-1].statements.append(_statement(line[2:].strip()))
+        else:
+            personas[-1].rows.append(Row(personas[-1].statements[-1], *line.split("|", 3)))
+    return personas
+
+
+def written_examples(personas: list[WrittenPersona], rng: random.Random) -> list[Example]:
+    """One epoch's examples. Each epoch draws other companions for each statement."""
+    examples = []
+    for persona in personas:
+        for row in persona.rows:
+            long_turns = row.statement.kind in ("said", "viewer")
+            others = rng.choice((0, 1, 1, 2, 3) if long_turns else (0, 1, 2, 3, 4, 5))
+            examples.append(persona.example(row, rng, others))
+            # Without its statement the same reply contradicts nothing, so wording alone cannot tell.
+            if row.label in "cCeE" and rng.random() < 0.25:
+                examples.append(persona.example(row, rng, max(1, others), withhold=True))
+    return examples
+
+
+def kvpi_examples(public: Path, held_out: bool) -> list[Example]:
+    return [
+        Example(
+            tuple(Statement("profile", value, key) for key, value in row["profile"].items() if value),
+            "",
+            row["reply"],
+            (row["gold"],),
+            None,
+            "kvpi",
+        )
+        for row in json_rows(public / "consistency/kvpi-train.jsonl")
+        if row["gold"] in OUTPUTS and is_held_out(row["reply"], 20) == held_out
+    ]
+
+
+def small_talk_examples(public: Path, language: Language, rng: random.Random) -> list[Example]:
+    """XPersona's people keep to their personas, so their turns are natural good replies."""
+    examples = []
+    for dialogue in json_rows(public / f"dialogue/xpersona-{language}.jsonl"):
+        facts = [Statement("fact", fact) for fact in dialogue["persona"]]
+        *earlier, turn = dialogue["turns"][: rng.randint(2, len(dialogue["turns"]))]
+        said = Statement("said", _tidy(rng.choice(earlier)["response"]))
+        shown = (*rng.sample(facts, 2), said)
+        comment, reply = _tidy(turn["user"]), _tidy(turn["response"])
+        examples.append(Example(shown, comment, reply, CONSISTENT, None, "small talk"))
+    return rng.sample(examples, min(len(examples), 500))
+
+
+def _tidy(text: str) -> str:
+    return re.sub(r" ([,.!?，。！？])", r"\1", text)
+
+
+def _statement(text: str) -> Statement:
+    entry = re.fullmatch(r"([a-z_ ]+): (?:\[(.*?)\] ?)?(.+)", text)
+    if entry is None:
+        return Statement("fact", text)
+    key, question, value = entry.groups(default="")
+    if key == "said":
+        return Statement("said", value, question)
+    return Statement("viewer", value) if key == "viewer" else Statement("profile", value, key)

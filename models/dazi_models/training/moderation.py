@@ -1,0 +1,60 @@
+"""Train the moderation head, which reads both comments and the companion's own clauses."""
+
+import random
+from pathlib import Path
+
+from dazi_models.training.corpus import SEED, arguments, json_rows, own_lines
+from dazi_models.training.text_head import Source, train
+
+LABELS = ("abuse", "spam", "sexual", "politics", "self_harm", "assistant", "order")
+_OFTEN_ABUSIVE_TOO = ("sexual", "self_harm")
+
+
+def _written() -> Source:
+    rows = []
+    for line in own_lines("safety/*.txt"):
+        label, text = line.split("|", 1)
+        known = {name: name == label for name in LABELS}
+        if label in _OFTEN_ABUSIVE_TOO:
+            del known["abuse"]
+        elif label == "abuse":
+            known = {name: known[name] for name in LABELS if name not in _OFTEN_ABUSIVE_TOO}
+        rows.append((text, known))
+    return Source("written", rows, 3)
+
+
+def _public(public: Path, name: str, label: str, other: str, weight: float) -> Source:
+    rows = json_rows(public / f"moderation/{name}-train.jsonl")
+    return Source(name, [(r["text"], {label: r["gold"], other: False}) for r in rows], weight)
+
+
+def _ordinary(name: str, texts: list[str], count: int, weight: float) -> Source:
+    """Unlabelled talk, nearly all of it harmless."""
+    distinct = sorted({text for text in texts if text.strip()})
+    chosen = random.Random(SEED).sample(distinct, min(count, len(distinct)))
+    return Source(name, [(text, dict.fromkeys(LABELS, False)) for text in chosen], weight)
+
+
+def main() -> None:
+    public = arguments(__doc__).parse_args().public
+    twitch = [r["text"] for n in (1, 2) for r in json_rows(public / f"chat/twitch-vod-{n}.jsonl")]
+    douyin = [row["comment"] for row in json_rows(public / "dialogue/livechat-train.jsonl")]
+    talk = [
+        line.rsplit("|", 1)[1]
+        for line in own_lines("consistency/??-p*.txt")
+        if line.count("|") == 3
+    ]
+    sources = [
+        _written(),
+        _public(public, "cold", "abuse", "spam", 0.4),
+        _public(public, "surge", "abuse", "spam", 6),
+        _public(public, "spam", "spam", "assistant", 3),
+        _ordinary("twitch", twitch, 4000, 0.3),
+        _ordinary("douyin", douyin, 2000, 0.4),
+        _ordinary("replies", talk, 4000, 0.5),
+    ]
+    train("moderation", LABELS, sources, strength=3)
+
+
+if __name__ == "__main__":
+    main()
