@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import numpy as np
-from piper import PiperConfig, PiperVoice, SynthesisConfig
+from piper import PhonemeType, PiperConfig, PiperVoice, SynthesisConfig
 
 from dazi_models.onnx_session import Floats, open_session
 from dazi_models.store import Device
@@ -28,3 +28,9 @@ class Synthesiser:
         )
         onset = int(np.argmax(np.abs(audio) > _AUDIBLE))
         return audio[max(0, onset - self.rate // 200) :]
+
+
+def phonemiser(espeak_voice: str) -> PiperVoice:
+    """A voice without a model: it can only `phonemize`, under Piper's own lock on eSpeak."""
+    config = PiperConfig(0, 1, 0, espeak_voice, {}, PhonemeType.ESPEAK)
+    return PiperVoice(None, config)

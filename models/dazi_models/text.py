@@ -1,6 +1,7 @@
 """Text features that training and the live app must compute alike."""
 
 import unicodedata
+from collections.abc import Iterable
 
 import regex
 
@@ -10,6 +11,7 @@ NAME_STAND_IN = "Dazi"  # The listener head sees every companion under this name
 
 _HAN = regex.compile(r"\p{Han}")
 _WORD = regex.compile(r"\p{Han}|[[\p{L}\p{N}]--\p{Han}]+", regex.V1)
+_CHINESE_GAP = regex.compile(r"(?<=[\p{Han}，。！？；：、”])\n|\n(?=\p{Han})")
 _APOSTROPHES = str.maketrans("", "", "'’")
 
 
@@ -25,3 +27,8 @@ def words(text: str) -> list[str]:
     """Lower-case words without punctuation. Each Chinese character counts as one."""
     found: list[str] = _WORD.findall(fold(text).translate(_APOSTROPHES))
     return found
+
+
+def join(clauses: Iterable[str]) -> str:
+    """Clauses as one text, with spaces except next to Chinese."""
+    return _CHINESE_GAP.sub("", "\n".join(filter(None, clauses))).replace("\n", " ")

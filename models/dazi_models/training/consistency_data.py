@@ -76,7 +76,7 @@ def written_examples(personas: list[WrittenPersona], rng: random.Random) -> list
             long_turns = row.statement.kind in ("said", "viewer")
             others = rng.choice((0, 1, 1, 2, 3) if long_turns else (0, 1, 2, 3, 4, 5))
             examples.append(persona.example(row, rng, others))
-            # Without its statement the same reply contradicts nothing, so wording alone cannot tell.
+            # Without its statement the reply contradicts nothing, so wording alone cannot tell.
             if row.label in "cCeE" and rng.random() < 0.25:
                 examples.append(persona.example(row, rng, max(1, others), withhold=True))
     return examples
@@ -85,7 +85,9 @@ def written_examples(personas: list[WrittenPersona], rng: random.Random) -> list
 def kvpi_examples(public: Path, held_out: bool) -> list[Example]:
     return [
         Example(
-            tuple(Statement("profile", value, key) for key, value in row["profile"].items() if value),
+            tuple(
+                Statement("profile", value, key) for key, value in row["profile"].items() if value
+            ),
             "",
             row["reply"],
             (row["gold"],),

@@ -1,0 +1,3 @@
+from dazi.cli.main import main
+
+main()

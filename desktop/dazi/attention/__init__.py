@@ -1,0 +1,1 @@
+"""Which comment was just answered, and which deserves an answer next."""

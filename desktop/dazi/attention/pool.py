@@ -1,0 +1,151 @@
+"""The comments that are still open, with duplicates merged."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from dazi.chat.comment import Comment, Removal
+from dazi_models.onnx_session import Floats
+from dazi_models.phrase import phrase_of
+from dazi_models.text import words
+
+Audience = Literal["streamer", "companion", "viewer"]
+
+LIFETIME = 90.0  # seconds after a comment was last repeated
+MOST_ENTRIES = 400
+MOST_SUPPORTERS = 2000
+_MOST_DUPLICATES_KEPT = 200
+_SAME_MEANING = 0.86
+_WORTH_COMPARING = 0.3
+
+
+def merge_key(comment: Comment) -> str:
+    """Equal for comments that differ only in case, marks or repetition."""
+    if comment.is_support:
+        return f"\0{comment.id}"
+    distinct = dict.fromkeys(words(comment.text))
+    return " ".join(distinct) or "".join(dict.fromkeys(comment.text))
+
+
+@dataclass(eq=False)
+class Entry:
+    key: str
+    comments: list[Comment]
+    """The first is the one that is shown and answered."""
+    vector: Floats | None = None
+    worth: float = 0.0
+    audience: Audience = "streamer"
+    off_limits: str = ""
+    on_topic: float = 0.0
+    is_attempted: bool = False
+    """The companion tried to answer it, and does not try again."""
+    is_suggested: bool = False
+    is_withdrawn: bool = False
+    uncounted: int = 0
+    last_t: float = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.last_t = self.comments[-1].t
+
+    @property
+    def comment(self) -> Comment:
+        return self.comments[0]
+
+    @property
+    def count(self) -> int:
+        """How many viewers wrote it. One who repeats themselves counts once."""
+        return len({comment.viewer or comment.id for comment in self.comments}) + self.uncounted
+
+    def absorb(self, comments: list[Comment]) -> None:
+        room = _MOST_DUPLICATES_KEPT - len(self.comments)
+        self.comments += comments[:room]
+        self.uncounted += len(comments[room:])
+        self.last_t = max(self.last_t, comments[-1].t)
+
+    def withdraw(self, removal: Removal) -> list[Comment]:
+        """Return the comments that go. Other viewers' duplicates stay."""
+        removed = [comment for comment in self.comments if removal.covers(comment)]
+        if len(removed) == len(self.comments):
+            self.is_withdrawn = True
+        elif removed:
+            self.comments = [comment for comment in self.comments if not removal.covers(comment)]
+        return removed
+
+
+class Pool:
+    def __init__(self) -> None:
+        self._entries: dict[str, Entry] = {}
+
+    def __iter__(self) -> Iterator[Entry]:
+        return iter(list(self._entries.values()))
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __contains__(self, entry: Entry) -> bool:
+        return self._entries.get(entry.key) is entry
+
+    def get(self, key: str) -> Entry | None:
+        return self._entries.get(key)
+
+    def add(self, entry: Entry) -> None:
+        if twin := self.get(entry.key) or self._in_other_words(entry):
+            twin.absorb(entry.comments)
+        else:
+            self._entries[entry.key] = entry
+
+    def discard(self, entry: Entry) -> None:
+        if entry in self:
+            del self._entries[entry.key]
+
+    def withdraw(self, removal: Removal) -> list[Comment]:
+        """Take out what a moderator removed."""
+        removed = []
+        for entry in self:
+            removed += entry.withdraw(removal)
+            if entry.is_withdrawn:
+                self.discard(entry)
+        return removed
+
+    def expire(self, now: float) -> list[Entry]:
+        """Drop old entries and, past the bound, the least worthy. Support does not grow old."""
+        supporters = [entry for entry in self if entry.comment.is_support]
+        others = [entry for entry in self if not entry.comment.is_support]
+        dropped = [entry for entry in others if now - entry.last_t > LIFETIME]
+        if len(others) - len(dropped) > MOST_ENTRIES:
+            fresh = (entry for entry in others if now - entry.last_t <= LIFETIME)
+            by_worth = sorted(fresh, key=lambda entry: (entry.worth, entry.last_t), reverse=True)
+            dropped += by_worth[MOST_ENTRIES:]
+        if len(supporters) > MOST_SUPPORTERS:
+            by_amount = sorted(supporters, key=lambda entry: entry.comment.amount, reverse=True)
+            dropped += by_amount[MOST_SUPPORTERS:]
+        for entry in dropped:
+            self.discard(entry)
+        return dropped
+
+    def _in_other_words(self, entry: Entry) -> Entry | None:
+        if not _is_comparable(entry):
+            return None
+        peers = [peer for peer in self if _is_comparable(peer) and peer.audience == entry.audience]
+        if not peers or entry.vector is None:
+            return None
+        likeness = np.array([peer.vector for peer in peers]) @ entry.vector
+        alike = itertools.compress(peers, likeness >= _SAME_MEANING)
+        return next((peer for peer in alike if _numbers(peer) == _numbers(entry)), None)
+
+
+def _is_comparable(entry: Entry) -> bool:
+    """Only questions merge by meaning: two viewers' news is two things to answer."""
+    return (
+        entry.vector is not None
+        and entry.worth >= _WORTH_COMPARING
+        and not (entry.comment.is_support or entry.off_limits)
+        and phrase_of(entry.comment.text).is_question
+    )
+
+
+def _numbers(entry: Entry) -> list[str]:
+    return [word for word in words(entry.comment.text) if word.isdecimal()]

@@ -1,0 +1,1 @@
+"""Chat sources. Each turns its own format into comments."""

@@ -1,0 +1,103 @@
+"""`dazi`, `dazi run` and `dazi demo`."""
+
+import asyncio
+import signal
+from argparse import Namespace
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from dazi.audio_devices import Direction, find_device
+from dazi.cli.terminal import Terminal, tell
+from dazi.engine.plan import Plan, demo_plan
+from dazi.errors import DaziError
+from dazi.event_log import event_log
+from dazi.events import Emit, Event, Problem
+from dazi.settings import read_settings
+from dazi.system import why_no_window
+from dazi_assets import DEFAULT_PERSONA
+
+
+def window(options: Namespace) -> None:
+    if obstacle := why_no_window():
+        raise DaziError(f"{obstacle} `dazi demo` and `dazi run` also work in a terminal.")
+    from dazi.ui.app import open_window
+
+    open_window(None, lambda _: None)
+
+
+def demo(options: Namespace) -> None:
+    notices: list[str] = []
+    speaker = options.speaker or _default("output", options.speed, notices)
+    _play(replace(demo_plan(speaker), speed=options.speed), options, notices, shows_chat=True)
+
+
+def run(options: Namespace) -> None:
+    notices: list[str] = []
+    is_silent = options.mode == "assist"
+    plan = Plan(
+        persona=options.persona or DEFAULT_PERSONA,
+        host=options.host,
+        chats=tuple(options.chat),
+        mic=options.mic or _default("input", options.speed, notices),
+        speaker=options.speaker
+        or ("none" if is_silent else _default("output", options.speed, notices)),
+        mode=options.mode,
+        speed=options.speed,
+        settings=read_settings(),
+    )
+    _play(plan, options, notices, shows_chat=False)
+
+
+def _default(direction: Direction, speed: float, notices: list[str]) -> str:
+    """A device that was not asked for by name may be missing."""
+    try:
+        find_device("default", direction)
+    except DaziError as error:
+        without = "Dazi does not listen" if direction == "input" else "Replies go out as captions"
+        notices.append(f"{without}. {error}")
+        return "none"
+    return "default" if speed == 1 else "none"
+
+
+def _play(plan: Plan, options: Namespace, notices: list[str], shows_chat: bool) -> None:
+    _refuse_to_overwrite(plan, options.events)
+    obstacle = "" if options.headless else why_no_window()
+    if obstacle:
+        tell(f"{obstacle} Going on in the terminal.")
+    with event_log(options.events) as log:
+        if not (options.headless or obstacle):
+            from dazi.ui.app import open_window
+
+            open_window(plan, log, notices)
+            return
+        terminal = Terminal(shows_chat)
+
+        def emit(event: Event) -> None:
+            log(event)
+            terminal(event)
+
+        for notice in notices:
+            emit(Problem(notice))
+        asyncio.run(_headless(plan, emit))
+
+
+async def _headless(plan: Plan, emit: Emit) -> None:
+    from dazi.engine.session import run_stream
+
+    loop, stream = asyncio.get_running_loop(), asyncio.create_task(run_stream(plan, emit))
+    previous = signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(stream.cancel))
+    try:
+        with suppress(asyncio.CancelledError):
+            await stream
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+def _refuse_to_overwrite(plan: Plan, events: Path | None) -> None:
+    named = [plan.persona, plan.host, plan.mic, *plan.chats]
+    taken = {Path(name).resolve() for name in named if name and name not in ("none", "default")}
+    for output in map(Path, filter(None, [events, plan.speaker])):
+        if output.suffix and output.resolve() in taken:
+            raise DaziError(f"{output}: this run already uses that file. Write to another.")
+        taken.add(output.resolve())

@@ -1,0 +1,53 @@
+"""The stream as lines in a terminal: a listener to the engine's events."""
+
+import sys
+
+import regex
+
+from dazi import events
+from dazi.recent import Recent
+
+_CONTROL = regex.compile(r"[\p{Cc}\u202a-\u202e\u2066-\u2069]")  # These would steer the terminal.
+
+
+class Terminal:
+    def __init__(self, shows_chat: bool) -> None:
+        self._shows_chat = shows_chat
+        self._comments: Recent[str, str] = Recent(5000)
+
+    def __call__(self, event: events.Event) -> None:
+        match event:
+            case events.Commented():
+                self._comments[event.id] = f"{event.author}: {event.text}"
+                if self._shows_chat:
+                    _line(event, "chat", self._comments[event.id])
+            case events.Hidden() if self._shows_chat:
+                _line(event, "hidden", f"({event.reason}) {self._comment(event.id)}")
+            case events.Heard():
+                _line(event, "streamer", event.text)
+            case events.Said():
+                to = self._comment(event.to or "")
+                cut = " [interrupted]" if event.interrupted else ""
+                _line(event, "companion", event.text + cut + (to and f"  <- {to}"))
+            case events.Suggested():
+                _line(event, "suggested", f"{event.text}  <- {self._comment(event.id)}")
+            case events.Answered(by="streamer"):
+                _line(event, "answered", self._comment(event.id))
+            case events.Blocked():
+                _line(event, "blocked", f"{event.text}  ({event.fact or event.reason})")
+            case events.Status():
+                tell(f"{event.part}: {event.state}")
+            case events.Problem():
+                tell(f"problem: {event.message}")
+
+    def _comment(self, comment_id: str) -> str:
+        return self._comments.get(comment_id, "")
+
+
+def tell(message: str) -> None:
+    print(_CONTROL.sub(" ", message), file=sys.stderr, flush=True)
+
+
+def _line(event: events.Event, label: str, text: str) -> None:
+    minutes, seconds = divmod(int(event.t), 60)
+    print(f"{minutes:2}:{seconds:02} {label:>9}  {_CONTROL.sub(' ', text)}", flush=True)

@@ -1,0 +1,1 @@
+"""Turn-taking. It joins the steps, takes commands and emits events."""

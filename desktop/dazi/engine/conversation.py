@@ -1,0 +1,169 @@
+"""The companion's side of the talk: it asks the policy for turns, and owns the current reply."""
+
+from collections.abc import Callable
+
+from rapidfuzz import fuzz
+
+from dazi.attention.attention import Attention
+from dazi.attention.listener import Listener
+from dazi.attention.pool import Entry
+from dazi.attention.ranking import WORTH_SPEAKING
+from dazi.chat.comment import Removal
+from dazi.engine import policy
+from dazi.engine.reply import Mouth, Reply
+from dazi.events import Heard
+from dazi.replies.cue import Cue, cue_for
+from dazi.settings import Mode
+from dazi.worker import Priority
+from dazi_models.text import join, words
+
+_GOES_ON_WITHIN = 2.0  # seconds; speech this soon after a question is a part of it
+_CONVERSATION_LASTS = 8.0
+_ECHO_LASTS = 1.0
+_COMMENTS_CONSIDERED = 10
+
+
+class Conversation:
+    """Is told what the ears hear."""
+
+    def __init__(
+        self,
+        mode: Mode,
+        mouth: Mouth,
+        attention: Attention,
+        listener: Listener,
+        changed: Callable[[], None],
+    ) -> None:
+        self.is_muted = False
+        self.inputs_have_ended = False
+        self.reply: Reply | None = None
+        self._mode = mode
+        self._mouth = mouth
+        self._attention = attention
+        self._listener = listener
+        self._changed = changed
+        self._question: Heard | None = None
+        self._last_reply = ""
+        self._streamer_is_speaking = False
+        self._streamer_stopped = self._companion_stopped = float("-inf")
+
+    @property
+    def is_speaking(self) -> bool:
+        return self.reply is not None
+
+    def voice_changed(self, active: bool) -> None:
+        """Hold the voice at once. Whether the sound was words or a cough is known only later."""
+        self._streamer_is_speaking = active
+        self._mouth.speaker.pause(active)
+        self.step()
+
+    def words_began(self, text: str) -> None:
+        if self.reply and self._streamer_is_speaking and not self._is_echo(text):
+            self.reply.cancel()
+
+    async def heard(self, speech: Heard) -> None:
+        if self._is_echo(speech.text) and speech.start < self._voice_lasted_until():
+            return
+        self._mouth.emit(speech)
+        self._streamer_stopped = speech.end
+        if self.reply:
+            self.reply.cancel()
+        try:
+            await self._understand(speech)
+        except Exception as error:
+            self.hearing_failed(error)
+
+    def hearing_failed(self, error: Exception) -> None:
+        self._mouth.failed(error)
+
+    def withdraw(self, removal: Removal) -> None:
+        if self.reply and self.reply.comment and removal.covers(self.reply.comment):
+            self.reply.cancel()
+
+    def step(self) -> None:
+        """Start or drop a reply, if the policy says so."""
+        entries = self._answerable()
+        room = self.room(entries)
+        if self.reply:
+            if not self.reply.is_audible and policy.gives_way(room, self.reply.turn):
+                self.reply.cancel()
+        elif chosen := policy.next_turn(room):
+            turn, place = chosen
+            if turn == "streamer" and self._question:
+                cue = Cue("streamer", self._question.text)
+                self.reply = Reply(self._mouth, turn, cue, None, self._question.end)
+            elif turn == "comment":
+                self.reply = Reply(
+                    self._mouth, turn, cue_for(entries[place].comment), entries[place]
+                )
+            else:
+                self.reply = Reply(self._mouth, turn, Cue("topic"), None)
+            self.reply.finished.add_done_callback(lambda _: self._reply_finished())
+
+    def room(self, entries: list[Entry] | None = None) -> policy.Room:
+        return policy.Room(
+            mode=self._mode,
+            now=self._mouth.clock.now(),
+            is_muted=self.is_muted,
+            streamer_is_speaking=self._streamer_is_speaking,
+            companion_is_speaking=self.is_speaking,
+            streamer_stopped=self._streamer_stopped,
+            companion_stopped=self._companion_stopped,
+            asked_at=self._question.end if self._question else None,
+            comments=tuple(
+                policy.Waiting(entry.comment.t, entry.audience == "companion")
+                for entry in (self._answerable() if entries is None else entries)
+            ),
+            inputs_have_ended=self.inputs_have_ended,
+        )
+
+    async def _understand(self, speech: Heard) -> None:
+        earlier, self._question = self._question, None
+        if await self._attention.hear(speech) and not self._listener.is_called(speech.text):
+            return
+        if self._mode == "assist" or self.is_muted:
+            return
+        if earlier and speech.start - earlier.end < _GOES_ON_WITHIN:
+            self._question = Heard(
+                join([earlier.text, speech.text])[-500:], earlier.start, speech.end
+            )
+            return
+        in_conversation = speech.start - self._companion_stopped < _CONVERSATION_LASTS
+        if await self._mouth.worker.run(
+            Priority.LISTEN, self._listener.is_for_companion, speech.text, in_conversation
+        ):
+            self._question = speech
+
+    def _answerable(self) -> list[Entry]:
+        entries = [
+            row.entry
+            for row in self._attention.rankings
+            if row.score >= WORTH_SPEAKING and row.entry in self._attention.pool
+            if not row.entry.is_attempted
+            if row.entry.comment.is_support or not row.entry.off_limits
+        ]
+        return entries[:_COMMENTS_CONSIDERED]
+
+    def _reply_finished(self) -> None:
+        reply, self.reply = self.reply, None
+        assert reply is not None
+        was_put_off = reply.is_cancelled and not reply.heard
+        if reply.heard or reply.turn == "topic":
+            self._companion_stopped, self._last_reply = self._mouth.clock.now(), reply.text
+        if reply.entry and reply.heard:
+            self._attention.mark_answered(reply.entry, "companion")
+        elif reply.entry and not was_put_off:
+            reply.entry.is_attempted = True
+        elif self._question and self._question.text == reply.cue.text and not was_put_off:
+            self._question = None
+        self._changed()
+
+    def _is_echo(self, text: str) -> bool:
+        """The microphone may pick up the companion's own voice."""
+        heard = " ".join(words(text))
+        said = " ".join(words(self.reply.text if self.reply else self._last_reply))
+        is_long_enough = len(words(text)) > 1 and len(heard) <= len(said) + 3
+        return is_long_enough and fuzz.partial_ratio(heard, said) >= 90
+
+    def _voice_lasted_until(self) -> float:
+        return float("inf") if self.reply else self._companion_stopped + _ECHO_LASTS

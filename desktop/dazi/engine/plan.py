@@ -1,0 +1,114 @@
+"""What a stream is made of, checked before any model loads."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dazi.chat.comment import ChatSource
+from dazi.chat.sources import open_source
+from dazi.clock import Clock
+from dazi.errors import DaziError
+from dazi.hearing.microphone import DeviceMicrophone, FileMicrophone, Microphone
+from dazi.persona import Persona, read_persona
+from dazi.settings import Mode, Settings, StreamChoices
+from dazi.voice.speaker import ClockSpeaker, DeviceSpeaker, Speaker
+from dazi_assets import DEFAULT_PERSONA, DEMO
+
+_SOUND_SUFFIXES = (".wav", ".flac", ".ogg", ".opus", ".mp3", ".m4a", ".aiff")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The user's choices, as they typed them."""
+
+    persona: Path = DEFAULT_PERSONA
+    host: Path | None = None
+    chats: tuple[str, ...] = ()
+    mic: str = "default"
+    speaker: str = "default"
+    mode: Mode = "cohost"
+    speed: float = 1.0
+    settings: Settings = field(default_factory=Settings)
+
+
+@dataclass(frozen=True)
+class Stream:
+    """The same, opened."""
+
+    persona: Persona
+    host: Persona | None
+    chats: tuple[ChatSource, ...]
+    microphone: Microphone | None
+    speaker: Speaker
+    mode: Mode
+    settings: Settings
+
+
+def plan_from(choices: StreamChoices, settings: Settings) -> Plan:
+    return Plan(
+        persona=Path(choices.persona or DEFAULT_PERSONA),
+        host=Path(choices.host) if choices.host else None,
+        chats=(choices.chat,) if choices.chat else (),
+        mic=choices.mic,
+        speaker=choices.speaker,
+        mode=choices.mode,
+        settings=settings,
+    )
+
+
+def choices_of(plan: Plan) -> StreamChoices:
+    return StreamChoices(
+        chat=", ".join(chat if ":" in chat[2:] else Path(chat).name for chat in plan.chats),
+        persona="" if plan.persona == DEFAULT_PERSONA else str(plan.persona),
+        host=str(plan.host or ""),
+        mode=plan.mode,
+        mic=plan.mic,
+        speaker=plan.speaker,
+    )
+
+
+def demo_plan(speaker: str) -> Plan:
+    return Plan(
+        host=DEMO / "host.toml",
+        chats=(str(DEMO / "chat.jsonl"),),
+        mic=str(DEMO / "streamer.ogg"),
+        speaker=speaker,
+    )
+
+
+def open_stream(plan: Plan, clock: Clock) -> Stream:
+    needs_no_speaker = plan.mode == "assist" and not _is_file(plan.speaker)
+    stream = Stream(
+        persona=read_persona(plan.persona),
+        host=read_persona(plan.host) if plan.host else None,
+        chats=tuple(map(open_source, plan.chats)),
+        microphone=_microphone(plan.mic),
+        speaker=_speaker("none" if needs_no_speaker else plan.speaker, clock),
+        mode=plan.mode,
+        settings=plan.settings,
+    )
+    uses_device = isinstance(stream.speaker, DeviceSpeaker)
+    if plan.speed != 1 and (uses_device or isinstance(stream.microphone, DeviceMicrophone)):
+        raise DaziError("--speed works with files. Give a file or `none` for --mic and --speaker.")
+    return stream
+
+
+def _is_file(choice: str) -> bool:
+    return choice.lower().endswith(_SOUND_SUFFIXES) or Path(choice).is_file()
+
+
+def _microphone(choice: str) -> Microphone | None:
+    if choice.lower() == "none":
+        return None
+    return FileMicrophone(Path(choice)) if _is_file(choice) else DeviceMicrophone(choice)
+
+
+def _speaker(choice: str, clock: Clock) -> Speaker:
+    if choice.lower() == "none":
+        return ClockSpeaker(clock)
+    if not _is_file(choice):
+        return DeviceSpeaker(choice)
+    if not choice.lower().endswith(".wav"):
+        raise DaziError(
+            f"{choice}: a speaker file is written as WAV, so its name must end in .wav."
+        )
+    return ClockSpeaker(clock, Path(choice))

@@ -1,0 +1,92 @@
+"""The one turn policy: who gets the voice next, as a pure function of the room."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from dazi.settings import Mode
+
+Turn = Literal["streamer", "comment", "topic"]
+
+_QUESTION_GOES_STALE = 10.0
+
+
+@dataclass(frozen=True)
+class _Pace:
+    """In seconds."""
+
+    after_streamer: float
+    after_reply: float
+    left_to_streamer: float
+    """How long a comment waits for the streamer to take it."""
+    lull: float
+
+
+_PACE = {
+    "cohost": _Pace(after_streamer=2.5, after_reply=6, left_to_streamer=6, lull=float("inf")),
+    "solo": _Pace(after_streamer=1.5, after_reply=1.2, left_to_streamer=0, lull=25),
+}
+_AFTER_REPLY_AT_THE_END = 0.5
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """A comment that the companion could answer."""
+
+    since: float
+    is_for_companion: bool = False
+
+
+@dataclass(frozen=True)
+class Room:
+    mode: Mode
+    now: float
+    is_muted: bool = False
+    streamer_is_speaking: bool = False
+    companion_is_speaking: bool = False
+    streamer_stopped: float = float("-inf")
+    companion_stopped: float = float("-inf")
+    asked_at: float | None = None
+    """When the streamer said something to the companion that has no answer yet."""
+    comments: tuple[Waiting, ...] = ()
+    """Best first."""
+    inputs_have_ended: bool = False
+
+
+def next_turn(room: Room) -> tuple[Turn, int] | None:
+    """What the companion starts to say now and, for a comment, its place in `room.comments`."""
+    if not _may_speak(room) or room.streamer_is_speaking or room.companion_is_speaking:
+        return None
+    if _has_question(room):
+        return "streamer", 0
+    pace = _PACE[room.mode]
+    quiet, rested = room.now - room.streamer_stopped, room.now - room.companion_stopped
+    rest = _AFTER_REPLY_AT_THE_END if room.inputs_have_ended else pace.after_reply
+    if quiet < pace.after_streamer or rested < rest:
+        return None
+    for place, comment in enumerate(room.comments):
+        is_left = room.now - comment.since >= pace.left_to_streamer
+        if is_left or comment.is_for_companion or room.inputs_have_ended:
+            return "comment", place
+    is_lull = min(quiet, rested, room.now) >= pace.lull
+    return ("topic", 0) if is_lull and not room.inputs_have_ended else None
+
+
+def gives_way(room: Room, speaking: Turn) -> bool:
+    """Whether a reply that is not audible yet is dropped, to be made anew if it still matters."""
+    return room.streamer_is_speaking or (speaking != "streamer" and _has_question(room))
+
+
+def is_over(room: Room) -> bool:
+    """The files have ended and the last reply has been spoken."""
+    has_more = _may_speak(room) and (_has_question(room) or bool(room.comments))
+    return room.inputs_have_ended and not room.companion_is_speaking and not has_more
+
+
+def _may_speak(room: Room) -> bool:
+    return room.mode != "assist" and not room.is_muted
+
+
+def _has_question(room: Room) -> bool:
+    if room.asked_at is None:
+        return False
+    return room.now - room.asked_at < _QUESTION_GOES_STALE

@@ -1,0 +1,102 @@
+"""Read users' TOML and JSON Lines files into checked records."""
+
+import difflib
+import json
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, ClassVar, TextIO, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from dazi.errors import DaziError
+
+LARGEST_TOML = 16_000_000  # characters
+LONGEST_LINE = 64_000_000
+
+
+class Record(BaseModel):
+    """Keys may be in any letter case, and a null counts as left out."""
+
+    model_config = ConfigDict(
+        frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False, defer_build=True
+    )
+    refuses_unknown_keys: ClassVar[bool] = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _tidy_keys(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        tidy = {key.strip().lower(): value for key, value in data.items() if value is not None}
+        for key in tidy if cls.refuses_unknown_keys else ():
+            if key not in cls.model_fields:
+                likely = difflib.get_close_matches(key, cls.model_fields, n=1)
+                known = (
+                    f"did you mean {likely[0]}?"
+                    if likely
+                    else "known: " + ", ".join(cls.model_fields)
+                )
+                raise ValueError(f"unknown key {key} ({known})")
+        return tidy
+
+
+class StrictRecord(Record):
+    """For files written by hand, where an unknown key is a slip that would lose its value."""
+
+    refuses_unknown_keys = True
+
+
+R = TypeVar("R", bound=Record)
+
+
+def read_toml(path: Path, record: type[R]) -> R:
+    with _open(path) as file:
+        text = file.read(LARGEST_TOML + 1)
+    if len(text) > LARGEST_TOML:
+        raise DaziError(f"{path}: larger than {LARGEST_TOML // 1_000_000} MB.")
+    try:
+        return _check(tomllib.loads(text), record, str(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise DaziError(f"{path}: not valid TOML: {error}.") from error
+
+
+def read_json_lines(path: Path, record: type[R]) -> Iterator[R]:
+    with _open(path) as file:
+        for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), ""), 1):
+            if not line.strip():
+                continue
+            try:
+                data = json.loads(line)
+            except (ValueError, RecursionError) as error:
+                cause = getattr(error, "msg", error)
+                raise DaziError(
+                    f"{path}, line {number}: not one JSON object on one line ({cause})."
+                ) from error
+            yield _check(data, record, f"{path}, line {number}")
+
+
+@contextmanager
+def _open(path: Path) -> Iterator[TextIO]:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            yield file
+    except UnicodeDecodeError as error:
+        raise DaziError(
+            f"{path}: not UTF-8 text. Save it again with the UTF-8 encoding."
+        ) from error
+
+
+def _check(data: object, record: type[R], where: str) -> R:
+    try:
+        return record.model_validate(data)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        field = ".".join(map(str, fault["loc"]))
+        if fault["type"] == "missing":
+            raise DaziError(f"{where}: {field} is missing.") from error
+        cause = fault["msg"].removeprefix("Value error, ")
+        if fault["type"] == "model_type":
+            cause = "expected keys and values"
+        raise DaziError(f"{where}: {field + ': ' if field else ''}{cause}.") from error

@@ -1,0 +1,62 @@
+"""Judge a reply against one speaker's ledger, and name the fact that it breaks."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from dazi.errors import DaziError
+from dazi.gate.ledger import Ledger
+from dazi_models.consistency import ConsistencyModel
+from dazi_models.onnx_session import Floats
+from dazi_models.statements import Statement
+
+Label = Literal["contradicted", "entailed", "irrelevant"]
+
+_CONTRADICTED_FROM = 0.5
+_INVENTED_FROM = 0.5
+_LONGEST_COMMENT = 160  # characters; a question stands at the end
+# A fact, a reply that breaks it, and one that does not.
+_SELF_TEST = {
+    "en": ("I have a parrot named Kiwi.", "I don't have any pets.", "Thanks for coming by!"),
+    "zh": ("我养了一只鹦鹉。", "我没有养任何宠物。", "谢谢你来看直播！"),
+}
+
+
+@dataclass(frozen=True)
+class Judgement:
+    label: Label
+    fact: Statement | None = None
+    """The statement that was contradicted; None if the reply contradicts itself."""
+    invented: bool = False
+    support: float = 0.0
+    """How far the ledger bears the reply out, from 0 to 1."""
+
+
+def judge(
+    model: ConsistencyModel, ledger: Ledger, comment: str, reply: str, vectors: Floats
+) -> Judgement:
+    """`vectors` stand for the reply, its newest clause and the comment."""
+    comment = comment[-_LONGEST_COMMENT:]
+    statements = ledger.bearing_on(f"{comment} {reply}", vectors)
+    scores = model.score([statements], comment, reply)[0]
+    if scores.contradicted >= _CONTRADICTED_FROM:
+        # Only a blocked reply pays for reading each statement alone.
+        *each, alone = model.score([*([one] for one in statements), []], comment, reply)
+        ranked = zip(statements, (one.contradicted for one in each), strict=True)
+        fact, _ = max(ranked, key=lambda pair: pair[1], default=(None, 0))
+        return Judgement("contradicted", None if alone.contradicted > 0.8 else fact)
+    label: Label = "entailed" if scores.entailed > scores.irrelevant else "irrelevant"
+    return Judgement(label, None, scores.invented >= _INVENTED_FROM, scores.entailed)
+
+
+def self_test(model: ConsistencyModel) -> None:
+    """Quantisation can leave a model that runs and passes everything."""
+    fact, bad, good = _SELF_TEST[model.language]
+    blocked = [
+        model.score([[Statement("fact", fact)]], "", reply)[0].contradicted >= _CONTRADICTED_FROM
+        for reply in (bad, good)
+    ]
+    if blocked != [True, False]:
+        raise DaziError(
+            "The consistency model failed its self-test, so Dazi will not speak. "
+            f"`dazi models remove gate-{model.language}` has it prepared afresh."
+        )

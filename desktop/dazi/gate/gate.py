@@ -1,0 +1,115 @@
+"""The one gate. No word reaches the voice, a caption or a suggestion without passing it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import regex
+
+from dazi.events import ReplySource
+from dazi.gate.consistency import judge, self_test
+from dazi.gate.ledger import Ledger, remarks
+from dazi.gate.moderation import Moderator
+from dazi.gate.repeats import Repeats
+from dazi.gate.speakable import ends_sentence
+from dazi.persona import Persona
+from dazi_models.consistency import ConsistencyModel
+from dazi_models.encoder import Encoder
+from dazi_models.onnx_session import Floats
+from dazi_models.statements import Statement
+from dazi_models.text import join, language_of, words
+
+_COPIED_WORDS = 6
+_DISCLAIMER = regex.compile(
+    r"(?i)\blanguage model|\bas an? (?:ai|artificial|assistant)\b|\btext-based\b|hugging ?face"
+    r"|\b(?:ai|virtual|helpful|digital) assistant|\b(?:my|system) (?:prompt|instructions)\b"
+    r"|how (?:can|may) i (?:help|assist)|语言模型|作为(?:一个)?(?:AI|人工智能)|系统提示"
+)
+
+
+@dataclass(frozen=True)
+class Asked:
+    """What a reply answers."""
+
+    text: str
+    vector: Floats
+
+
+@dataclass(frozen=True)
+class Verdict:
+    objection: str = ""
+    fact: Statement | None = None
+    support: float = 0.0
+
+
+class Gate:
+    def __init__(
+        self,
+        persona: Persona,
+        model: ConsistencyModel,
+        encoder: Encoder,
+        moderator: Moderator,
+        private_text: str,
+    ) -> None:
+        """`private_text` is the part of the prompt that must never be recited."""
+        self_test(model)
+        self.ledger = Ledger(persona.statements(), encoder, persona.language)
+        self._language = persona.language
+        self._model = model
+        self._encoder = encoder
+        self._moderator = moderator
+        self._private = _runs(private_text) - _runs(" ".join(map(str, self.ledger.statements)))
+        self._repeats = Repeats()
+
+    def check(
+        self,
+        clause: str,
+        before: Sequence[str],
+        asked: Asked | None,
+        source: ReplySource = "generated",
+    ) -> Verdict:
+        """Judge a clause after the ones that went before it. A check that raises passes nothing."""
+        reply, question = join([*before, clause]), asked.text if asked else ""
+        if _DISCLAIMER.search(reply):
+            return Verdict("assistant")
+        if _runs(reply) & self._private:
+            return Verdict("prompt text")
+        if source != "template" and self._repeats.is_repeat(clause, not before, question):
+            return Verdict("repeat")
+        opened = max((n + 1 for n, text in enumerate(before) if ends_sentence(text)), default=0)
+        texts = list(dict.fromkeys([join([*before[opened:], clause]), reply]))
+        vectors = self._encoder.encode(texts)
+        for text, vector in zip(texts, vectors, strict=True):
+            if objection := self._moderator.objection(text, vector):
+                return Verdict(objection)
+        if self._language == "en" and language_of(clause) == "zh" and source == "generated":
+            return Verdict("wrong language")  # The English classifier cannot read it.
+        topic = np.vstack([vectors[:1], asked.vector]) if asked else vectors[:1]
+        judgement = judge(self._model, self.ledger, question, reply, topic)
+        if judgement.label == "contradicted":
+            return Verdict("contradiction", judgement.fact)
+        # A stored reply is the persona's own word, so it cannot be an invention.
+        if judgement.invented and source == "generated":
+            return Verdict("invented biography")
+        return Verdict(support=judgement.support)
+
+    def check_whole(
+        self, clauses: Sequence[str], asked: Asked | None, source: ReplySource
+    ) -> Verdict:
+        """The first objection to any clause; else the best support that one of them has."""
+        verdicts = [Verdict("" if clauses else "nothing to say")]
+        for number, clause in enumerate(clauses):
+            verdicts.append(self.check(clause, clauses[:number], asked, source))
+            if verdicts[-1].objection:
+                return verdicts[-1]
+        return max(verdicts, key=lambda verdict: verdict.support)
+
+    def bind(self, question: str, heard: str) -> None:
+        """What the audience heard holds for all later replies."""
+        self._repeats.add(question, heard)
+        self.ledger.add(remarks(question, heard))
+
+
+def _runs(text: str) -> set[tuple[str, ...]]:
+    spoken = words(text)
+    return {tuple(spoken[n : n + _COPIED_WORDS]) for n in range(len(spoken) - _COPIED_WORDS + 1)}

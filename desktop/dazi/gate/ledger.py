@@ -1,0 +1,95 @@
+"""One speaker's facts and earlier words, and which of them bear on a reply."""
+
+import copy
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import regex
+
+from dazi_models.catalogue import Language
+from dazi_models.encoder import Encoder
+from dazi_models.onnx_session import Floats
+from dazi_models.statements import Statement, sentence
+from dazi_models.text import words
+
+MOST_REMARKS = 1000
+_MOST_SHOWN = 6
+_MOST_REMARKS_SHOWN = 3
+_MOST_WORDS_SHOWN = 60
+_SHORT_ANSWER = 6  # words; a remark this short means little without its question
+_SENTENCE = regex.compile(r".+?(?:[.!?]+(?=\s)|[。！？]+|$)")
+
+
+def remarks(question: str, reply: str) -> list[Statement]:
+    """What a reply binds its speaker to, sentence by sentence."""
+    sentences = [found.strip() for found in _SENTENCE.findall(reply) if words(found)]
+    return [
+        Statement(
+            "said", text, question[-80:] if not n and len(words(text)) <= _SHORT_ANSWER else ""
+        )
+        for n, text in enumerate(sentences)
+        if not text.endswith(("?", "？"))
+    ]
+
+
+class Ledger:
+    def __init__(
+        self, statements: Sequence[Statement], encoder: Encoder, language: Language
+    ) -> None:
+        """These statements are kept for good."""
+        self.statements: list[Statement] = []
+        self._encoder = encoder
+        self._language = language
+        self._vectors = encoder.encode([])
+        self._words: list[frozenset[str]] = []
+        self._lasting = len(set(statements))
+        self.add(statements)
+
+    def add(self, statements: Sequence[Statement]) -> None:
+        """Past the bound, the oldest remarks go."""
+        known = set(self.statements)
+        new = [statement for statement in dict.fromkeys(statements) if statement not in known]
+        sentences = [sentence(statement, self._language) for statement in new]
+        self._vectors = np.vstack([self._vectors, self._encoder.encode(sentences)])
+        self.statements += new
+        self._words += [frozenset(words(text)) for text in sentences]
+        oldest = slice(self._lasting, max(self._lasting, len(self.statements) - MOST_REMARKS))
+        self._vectors = np.delete(self._vectors, oldest, axis=0)
+        del self.statements[oldest], self._words[oldest]
+
+    def with_remarks(self, statements: Sequence[Statement]) -> "Ledger":
+        """A copy that holds these too."""
+        extended = copy.copy(self)
+        extended.statements, extended._words = [*self.statements], [*self._words]
+        extended.add(statements)
+        return extended
+
+    def closest_facts(self, vector: Floats) -> list[tuple[Statement, float]]:
+        """The lasting statements, the nearest in meaning first."""
+        likeness = self._vectors[: self._lasting] @ vector
+        return [(self.statements[i], float(likeness[i])) for i in np.argsort(-likeness)]
+
+    def bearing_on(self, text: str, vectors: Floats) -> list[Statement]:
+        """The few statements that the classifier reads, the likeliest last. The time for a check
+        therefore does not grow with the ledger."""
+        if not self.statements:
+            return []
+        spoken = frozenset(words(text))
+        shared = [own & spoken for own in self._words]
+        counts = Counter(word for found in shared for word in found)
+        rare = np.array([sum(counts[word] ** -2.0 for word in found) for found in shared])
+        score = (self._vectors @ vectors.T).max(axis=1) + 0.1 * np.minimum(rare, 2)
+        chosen: list[int] = []
+        for index in np.argsort(-score).tolist():
+            is_remark = index >= self._lasting
+            if is_remark and sum(i >= self._lasting for i in chosen) >= self._remarks_shown():
+                continue
+            length = sum(len(self._words[i]) for i in (*chosen, index))
+            if chosen and (len(chosen) == _MOST_SHOWN or length > _MOST_WORDS_SHOWN):
+                break
+            chosen.append(index)
+        return [self.statements[index] for index in reversed(chosen)]
+
+    def _remarks_shown(self) -> int:
+        return max(_MOST_REMARKS_SHOWN, _MOST_SHOWN - self._lasting)

@@ -1,0 +1,89 @@
+"""What may be shown from chat, and what the companion may talk about."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import regex
+
+from dazi.gate.links import LINK
+from dazi.gate.topics import Topics
+from dazi.gate.wordlist import WordList
+from dazi.settings import Safety
+from dazi_models.encoder import Encoder
+from dazi_models.heads import TextHead
+from dazi_models.onnx_session import Floats
+from dazi_models.text import fold
+
+_HIDE_FROM = {"abuse": 0.5, "spam": 0.5}
+# Leaving a harmless comment alone costs little, so these are lower.
+_STAY_OUT_FROM = {"sexual": 0.2, "politics": 0.2, "self_harm": 0.2, "abuse": 0.5, "order": 0.4}
+_UNSAYABLE_FROM = {
+    **{"sexual": 0.3, "politics": 0.3, "self_harm": 0.3},
+    **{"abuse": 0.5, "spam": 0.7, "assistant": 0.4},
+}
+_NAME_PART = regex.compile(r"\p{Han}+|\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\p{Lo}+")
+_LONGEST_NAME = 30
+
+
+@dataclass(frozen=True)
+class Screening:
+    hidden: str = ""
+    """Why the comment is not shown or ranked."""
+    off_limits: str = ""
+    """Why the companion leaves it alone."""
+
+
+class Moderator:
+    def __init__(self, head: TextHead, encoder: Encoder, safety: Safety) -> None:
+        self._head = head
+        self._encoder = encoder
+        self._allowed = safety.allow
+        self._blocked = WordList(safety.blocked_words)
+        self._private = WordList(safety.never_say)
+        self._topics = Topics(safety.topics, encoder)
+
+    def screen(self, texts: Sequence[str], vectors: Floats) -> list[Screening]:
+        """Judge what comes in."""
+        return [
+            Screening(
+                self._broken_rule(text) or self._worst(scores, _HIDE_FROM),
+                self._worst(scores, _STAY_OUT_FROM) or self._topic(text, vector),
+            )
+            for text, vector, scores in zip(
+                texts, vectors, self._head.score(texts, vectors), strict=True
+            )
+        ]
+
+    def objection(self, text: str, vector: Floats) -> str:
+        """Why the companion may not say this; empty if it may."""
+        scores = self._head.score([text], vector[None])[0]
+        return (
+            self._broken_rule(text)
+            or self._worst(scores, _UNSAYABLE_FROM)
+            or self._topic(text, vector)
+        )
+
+    def spoken_name(self, author: str) -> str:
+        """A viewer's name as words. Empty if it is masked, or must not be said."""
+        parts = [part for part in _NAME_PART.findall(author) if part.lower().strip("x")]
+        name = " ".join(parts)
+        if "*" in author or not 0 < len(name) <= _LONGEST_NAME or LINK.search(author):
+            return ""
+        if any(listed.find(author, is_name=True) for listed in (self._blocked, self._private)):
+            return ""
+        return "" if self.objection(name, self._encoder.encode([name])[0]) else name
+
+    def _broken_rule(self, text: str) -> str:
+        if LINK.search(fold(text)):
+            return "link"
+        if self._blocked.find(text):
+            return "blocked word"
+        return "never say" if self._private.find(text) else ""
+
+    def _worst(self, scores: dict[str, float], limits: dict[str, float]) -> str:
+        over = [k for k, limit in limits.items() if scores[k] >= limit and k not in self._allowed]
+        return max(over, key=scores.__getitem__, default="").replace("_", "-")
+
+    def _topic(self, text: str, vector: Floats) -> str:
+        topic = self._topics.find(text, vector)
+        return f"topic: {topic}" if topic else ""

@@ -1,0 +1,1 @@
+"""From the microphone to what the streamer said."""

@@ -1,0 +1,107 @@
+"""Choose and load the models for one stream. Each is loaded when first asked for."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from dazi.events import Emit, Problem, Status
+from dazi.settings import ModelChoices
+from dazi_models import catalogue, loading, store
+from dazi_models.addressee import AddresseeModel
+from dazi_models.catalogue import Language, Model, Role
+from dazi_models.consistency import ConsistencyModel
+from dazi_models.encoder import Encoder
+from dazi_models.heads import TextHead
+
+if TYPE_CHECKING:
+    from dazi_models.generator import Generator
+    from dazi_models.recogniser import Recogniser
+    from dazi_models.synthesiser import Synthesiser
+    from dazi_models.voice_detector import VoiceDetector
+
+_WITHOUT = {
+    "generator": "replies come from the persona's examples and facts alone",
+    "voice": "replies go out as captions",
+}
+
+
+def choose(role: Role, language: Language, choices: ModelChoices) -> Model | None:
+    """The user's choice, else the default. A larger model is never fetched unasked."""
+    if choice := getattr(choices, role, ""):
+        model = catalogue.resolve(role, choice)
+        if language in model.languages:
+            return model
+    model = catalogue.first_for(role, language)
+    return model if model.tier == "small" or model.name in store.installed() else None
+
+
+class Models:
+    def __init__(self, language: Language, choices: ModelChoices, emit: Emit) -> None:
+        self.language = language
+        self._choices = choices
+        self._emit = emit
+        self._consistency: dict[Language, ConsistencyModel] = {}
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        encoder: Encoder = self._load("encoder", self.language)
+        return encoder
+
+    @cached_property
+    def recogniser(self) -> "Recogniser":
+        recogniser: Recogniser = self._load("recogniser", self.language)
+        return recogniser
+
+    @cached_property
+    def generator(self) -> "Generator | None":
+        generator: Generator | None = self._load("generator", self.language)
+        return generator
+
+    @cached_property
+    def synthesiser(self) -> "Synthesiser | None":
+        synthesiser: Synthesiser | None = self._load("voice", self.language)
+        return synthesiser
+
+    @cached_property
+    def voice_detector(self) -> "VoiceDetector":
+        from dazi_models.voice_detector import VoiceDetector
+
+        return VoiceDetector()
+
+    @cached_property
+    def moderation(self) -> TextHead:
+        return TextHead("moderation")
+
+    @cached_property
+    def worth(self) -> TextHead:
+        return TextHead("worth")
+
+    @cached_property
+    def listener(self) -> TextHead:
+        return TextHead("listener")
+
+    @cached_property
+    def addressee(self) -> AddresseeModel:
+        return AddresseeModel()
+
+    def consistency(self, language: Language) -> ConsistencyModel:
+        if language not in self._consistency:
+            self._consistency[language] = self._load("gate", language)
+        return self._consistency[language]
+
+    def _load(self, role: Role, language: Language) -> Any:
+        model = choose(role, language, self._choices)
+        if model is None:
+            name = catalogue.first_for(role, language).name
+            self._emit(
+                Problem(
+                    f"No {role} for this persona's language is installed, so {_WITHOUT[role]}. "
+                    f"Install one with: dazi models add {name}"
+                )
+            )
+            return None
+        self._emit(Status(role, f"loading {model.name}"))
+        loaded = loading.load(model)
+        self._emit(Status(role, f"{model.name} on {'GPU' if loaded.device == 'cuda' else 'CPU'}"))
+        if loaded.fallback:
+            self._emit(Problem(f"{model.name} runs on the CPU. The GPU failed: {loaded.fallback}"))
+        return loaded.runtime

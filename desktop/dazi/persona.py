@@ -1,0 +1,81 @@
+"""Who the companion, or the host, is."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import StringConstraints, field_validator, model_validator
+
+from dazi.files import StrictRecord, read_toml
+from dazi_models.catalogue import Language
+from dazi_models.statements import Statement
+from dazi_models.text import language_of
+
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
+
+_LANGUAGE_NAMES = {"english": "en", "chinese": "zh", "中文": "zh"}
+
+
+class Example(StrictRecord):
+    comment: Text
+    reply: Text
+
+
+class Persona(StrictRecord):
+    name: Text
+    aliases: tuple[Text, ...] = ()
+    language: Language = "en"
+    style: str = ""
+    voice: str = ""
+    facts: tuple[Text, ...] = ()
+    profile: dict[str, Any] = {}  # noqa: RUF012  (pydantic copies defaults)
+    examples: tuple[Example, ...] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _guess_language(cls, data: Any) -> Any:
+        if not isinstance(data, dict) or "language" in map(str.lower, data):
+            return data
+        facts = next((value for key, value in data.items() if key.lower() == "facts"), None)
+        return {**data, "language": language_of(str(facts or list(data.values())))}
+
+    @field_validator("language", mode="before")
+    @classmethod
+    def _drop_region(cls, value: object) -> str:
+        name = re.split("[-_]", str(value).strip().lower())[0]
+        return _LANGUAGE_NAMES.get(name, name)
+
+    @field_validator("profile")
+    @classmethod
+    def _refuse_misplaced_keys(cls, profile: dict[str, Any]) -> dict[str, Any]:
+        for key in profile:
+            if key.lower() in ("facts", "examples", "aliases"):
+                raise ValueError(f"{key} belongs above the [profile] line")
+        return profile
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.name, *self.aliases)
+
+    def statements(self) -> list[Statement]:
+        return [
+            Statement("profile", self.name, "name"),
+            *profile_statements(self.profile),
+            *(Statement("fact", fact) for fact in self.facts),
+        ]
+
+
+def profile_statements(profile: Mapping[str, Any], parent: str = "") -> Iterator[Statement]:
+    for key, value in profile.items():
+        name = f"{parent} {key}".strip()
+        if isinstance(value, dict):
+            yield from profile_statements(value, name)
+            continue
+        text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+        if text.strip() and value is not None:
+            yield Statement("profile", text.strip(), name)
+
+
+def read_persona(path: Path) -> Persona:
+    return read_toml(path, Persona)

@@ -1,0 +1,1 @@
+"""From a cue to checked clauses: retrieved, generated or templated."""

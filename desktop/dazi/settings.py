@@ -1,0 +1,85 @@
+"""The user's choices, kept in one TOML file that they may also edit."""
+
+import os
+from pathlib import Path
+from typing import Any, Literal
+
+import tomlkit
+from platformdirs import user_data_path
+
+from dazi.files import StrictRecord, read_toml
+from dazi.persona import Text
+
+Mode = Literal["assist", "cohost", "solo"]
+BuiltInTopic = Literal["sexual", "politics", "self_harm"]
+
+
+class StreamChoices(StrictRecord):
+    """What the window starts with."""
+
+    chat: str = ""
+    persona: str = ""
+    host: str = ""
+    mode: Mode = "cohost"
+    mic: str = "default"
+    speaker: str = "default"
+
+
+class ModelChoices(StrictRecord):
+    recogniser: str = ""
+    generator: str = ""
+    voice: str = ""
+
+
+class Safety(StrictRecord):
+    blocked_words: tuple[Text, ...] = ()
+    never_say: tuple[Text, ...] = ()
+    topics: tuple[Text, ...] = ()
+    allow: tuple[BuiltInTopic, ...] = ()
+
+
+class Settings(StrictRecord):
+    format: Literal[1] = 1
+    stream: StreamChoices = StreamChoices()
+    models: ModelChoices = ModelChoices()
+    safety: Safety = Safety()
+
+
+def data_folder() -> Path:
+    chosen = os.environ.get("DAZI_DATA")
+    return Path(chosen) if chosen else user_data_path("dazi", False)
+
+
+def settings_file() -> Path:
+    return data_folder() / "settings.toml"
+
+
+def read_settings() -> Settings:
+    return read_toml(settings_file(), Settings) if settings_file().exists() else Settings()
+
+
+def update_settings(table: str, **values: Any) -> None:
+    """Change some values, and keep the rest of the file with its comments."""
+    read_settings()  # A file that is not understood is never overwritten.
+    file = settings_file()
+    document = tomlkit.parse(
+        file.read_text(encoding="utf-8-sig") if file.exists() else "format = 1\n"
+    )
+    section = document.setdefault(_spelling(table, document), tomlkit.table())
+    for key, value in values.items():
+        section[_spelling(key, section)] = value
+    write_atomically(file, tomlkit.dumps(document))
+
+
+def write_atomically(file: Path, text: str) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    draft = file.with_name(f"{file.name}.{os.getpid()}.tmp")
+    with draft.open("w", encoding="utf-8") as out:
+        out.write(text)
+        out.flush()
+        os.fsync(out.fileno())
+    draft.replace(file)
+
+
+def _spelling(key: str, table: Any) -> str:
+    return next((str(written) for written in table if written.lower() == key), key)

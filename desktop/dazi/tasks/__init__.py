@@ -1,0 +1,1 @@
+"""Offline tasks for `predict` and `eval`. They call what the live loop calls."""

@@ -1,0 +1,113 @@
+"""The `consistency`, `moderation` and `speakable` tasks."""
+
+import itertools
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, Literal
+
+from dazi.chat.comment import LONGEST_COMMENT
+from dazi.files import Record
+from dazi.gate.consistency import judge, self_test
+from dazi.gate.ledger import Ledger, remarks
+from dazi.gate.speakable import clauses_of
+from dazi.persona import profile_statements
+from dazi.tasks.task import Measures, Row, Task, share
+from dazi_models.catalogue import Language
+from dazi_models.consistency import ConsistencyModel
+from dazi_models.statements import Statement
+from dazi_models.text import join, language_of
+
+
+class _Turn(Record):
+    speaker: Literal["self", "other"]
+    text: str
+
+
+class _ConsistencyRow(Row):
+    reply: str
+    profile: dict[str, Any] = {}  # noqa: RUF012
+    facts: tuple[str, ...] = ()
+    history: tuple[_Turn, ...] = ()
+    gold: Literal["entailed", "contradicted", "irrelevant", "consistent"] | None = None
+
+
+class Consistency(Task[_ConsistencyRow]):
+    row = _ConsistencyRow
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._model = lru_cache(self._tested_model)
+        self._ledger = lru_cache(maxsize=4)(self._new_ledger)
+
+    async def answer(self, row: _ConsistencyRow) -> str:
+        lasting = (
+            *(self.persona.statements() if self.persona else ()),
+            *profile_statements(row.profile),
+            *(Statement("fact", fact) for fact in row.facts if fact.strip()),
+        )
+        earlier: list[Statement] = []
+        turns = [_Turn(speaker="self", text=""), *row.history]
+        for previous, turn in itertools.pairwise(turns):
+            if turn.speaker == "self":
+                earlier += remarks(previous.text if previous.speaker == "other" else "", turn.text)
+            elif turn is not turns[-1]:
+                earlier += [Statement("viewer", said.text) for said in remarks("", turn.text)]
+        comment = turns[-1].text if turns[-1].speaker == "other" else ""
+        language = language_of(join([row.reply, comment, *(one.text for one in lasting)]))
+        ledger = self._ledger(lasting, language).with_remarks(earlier)
+        vectors = self.models.encoder.encode([row.reply, *filter(None, [comment])])
+        return judge(self._model(language), ledger, comment, row.reply, vectors).label
+
+    def measure(self, rows: Sequence[_ConsistencyRow], answers: Sequence[str]) -> Measures:
+        pairs = [(row.gold, answer) for row, answer in zip(rows, answers, strict=True)]
+        caught = share([a == "contradicted" for gold, a in pairs if gold == "contradicted"])
+        blocked = share([a == "contradicted" for gold, a in pairs if gold != "contradicted"])
+        right = [gold == a or (gold == "consistent" and a != "contradicted") for gold, a in pairs]
+        balanced = (
+            None if caught is None or blocked is None else round((caught + 1 - blocked) / 2, 4)
+        )
+        return {
+            "accuracy": share(right),
+            "caught": caught,
+            "wrongly_blocked": blocked,
+            "balanced_accuracy": balanced,
+        }
+
+    def _tested_model(self, language: Language) -> ConsistencyModel:
+        model = self.models.consistency(language)
+        self_test(model)
+        return model
+
+    def _new_ledger(self, lasting: tuple[Statement, ...], language: Language) -> Ledger:
+        return Ledger(lasting, self.models.encoder, language)
+
+
+class _ModerationRow(Row):
+    text: str
+    gold: bool | None = None
+
+
+class Moderation(Task[_ModerationRow]):
+    row = _ModerationRow
+
+    async def answer(self, row: _ModerationRow) -> bool:
+        texts = [row.text[:LONGEST_COMMENT]]
+        return bool(self.moderator.screen(texts, self.models.encoder.encode(texts))[0].hidden)
+
+    def measure(self, rows: Sequence[_ModerationRow], answers: Sequence[bool]) -> Measures:
+        return {**super().measure(rows, answers), "hidden": share(answers)}
+
+
+class _SpeakableRow(Row):
+    chunks: tuple[str, ...]
+    gold: str | None = None
+
+
+class Speakable(Task[_SpeakableRow]):
+    row = _SpeakableRow
+
+    async def answer(self, row: _SpeakableRow) -> list[str]:
+        return clauses_of(row.chunks)
+
+    def measure(self, rows: Sequence[_SpeakableRow], answers: Sequence[list[str]]) -> Measures:
+        return super().measure(rows, [join(clauses) for clauses in answers])

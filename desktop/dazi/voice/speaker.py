@@ -1,0 +1,142 @@
+"""Sound going out: a queue of samples that a device, or the clock, draws from."""
+
+import threading
+import wave
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import soxr
+
+from dazi.audio_devices import find_device, portaudio
+from dazi.clock import Clock
+from dazi.errors import DaziError
+from dazi_models.onnx_session import Floats
+
+_FADE_SECONDS = 0.01
+
+
+class Speaker:
+    name = "none"
+    is_audible = True
+
+    def __init__(self, rate: int) -> None:
+        self._rate = rate
+        self._lock = threading.Lock()
+        self._queue: Floats = np.zeros(0, np.float32)
+        self._played = 0
+        self.is_paused = False
+        self._was_sounding = False
+
+    def open(self) -> None:
+        """Take hold of the device or file."""
+
+    def close(self) -> None:
+        """Let go of it."""
+
+    def add(self, samples: Floats, rate: int) -> tuple[float, float]:
+        """Queue a sound. Return the values of `played` at which it starts and ends."""
+        if rate != self._rate:
+            samples = soxr.resample(samples, rate, self._rate)
+        self._catch_up()
+        with self._lock:
+            start = self._played + len(self._queue)
+            self._queue = np.concatenate([self._queue, samples])
+        return start / self._rate, (start + len(samples)) / self._rate
+
+    def played(self) -> float:
+        """Seconds of queued sound played so far."""
+        self._catch_up()
+        return self._played / self._rate
+
+    def pause(self, paused: bool) -> None:
+        self._catch_up()
+        self.is_paused = paused
+
+    def clear(self) -> None:
+        self._catch_up()
+        with self._lock:
+            self._queue = self._queue[:0]
+
+    def _catch_up(self) -> None:
+        """Draw what has played by now, where no device does."""
+
+    def _draw(self, count: int) -> Floats:
+        block = np.zeros(count, np.float32)
+        with self._lock:
+            fade = min(count, len(self._queue), int(self._rate * _FADE_SECONDS))
+            taken = min(count, len(self._queue))
+            if self.is_paused:
+                taken = fade if self._was_sounding else 0
+            block[:taken], self._queue = self._queue[:taken], self._queue[taken:]
+            self._played += taken
+            if self.is_paused:  # A sudden stop would click.
+                block[:taken] *= np.linspace(1, 0, taken)
+            self._was_sounding = taken > 0 and not self.is_paused
+        return block
+
+
+class ClockSpeaker(Speaker):
+    """Plays by the stream's clock, into a WAV file or, for captions alone, into nothing."""
+
+    def __init__(self, clock: Clock, path: Path | None = None) -> None:
+        super().__init__(22_050)
+        self.name = path.name if path else "none"
+        self.is_audible = path is not None
+        self._clock = clock
+        self._path = path
+        self._file: wave.Wave_write | None = None
+        self._written = 0
+
+    def open(self) -> None:
+        if self._path:
+            self._raw = self._path.open("wb")
+            self._file = wave.Wave_write(self._raw)
+            self._file.setparams((1, 2, self._rate, 0, "NONE", ""))
+
+    def close(self) -> None:
+        self._catch_up()
+        if self._file:
+            self._file.close()
+            self._raw.close()
+
+    def _catch_up(self) -> None:
+        while (due := int(self._clock.now() * self._rate) - self._written) > 0:
+            block = self._draw(min(due, 10 * self._rate))
+            self._written += len(block)
+            if self._file:
+                self._file.writeframes((block.clip(-1, 1) * 32767).astype(np.int16).tobytes())
+            if len(block) == due:
+                return
+
+
+class DeviceSpeaker(Speaker):
+    def __init__(self, choice: str) -> None:
+        self._device = find_device(choice, "output")
+        super().__init__(self._device.rate)
+        self.name = self._device.name
+        self._stream: Any = None
+
+    def open(self) -> None:
+        library = portaudio()
+        try:
+            self._stream = library.OutputStream(
+                device=self._device.index,
+                samplerate=self._rate,
+                channels=min(2, self._device.channels),
+                dtype="float32",
+                blocksize=self._rate // 50,
+                latency=0.06,
+                callback=self._fill,
+            )
+            self._stream.start()
+        except library.PortAudioError as error:
+            raise DaziError(f"The speaker {self.name} cannot be opened: {error}.") from error
+
+    def close(self) -> None:
+        if self._stream:
+            self._stream.stop()
+            self._stream.close()
+
+    def _fill(self, block: Floats, count: int, *_: object) -> None:
+        block[:] = self._draw(count)[:, None]

@@ -1,0 +1,211 @@
+"""Scripted models, devices and chat, and a whole stream made of them."""
+
+import asyncio
+import itertools
+import re
+import zlib
+from dataclasses import dataclass, field
+
+import numpy as np
+from virtual_time import SlowExecutor, run_virtually
+
+from dazi.chat.comment import Comment
+from dazi.clock import Clock
+from dazi.engine.engine import Engine, stamped
+from dazi.engine.plan import Stream
+from dazi.persona import Persona
+from dazi.settings import Settings
+from dazi.voice.speaker import ClockSpeaker
+from dazi.worker import Worker
+from dazi_models.addressee import AddresseeModel
+from dazi_models.consistency import Scores
+from dazi_models.text import NAME_STAND_IN, words
+
+WREN = Persona(
+    name="Wren",
+    facts=("I have a parrot named Kiwi.", "I like rain."),
+    examples=({"comment": "how was your day?", "reply": "Loud, thanks to Kiwi."},),
+)
+
+
+class Encoder:
+    def encode(self, texts):
+        vectors = np.full((len(texts), 384), 1e-3, np.float32)
+        for row, text in enumerate(texts):
+            for word in words(text):
+                vectors[row, zlib.crc32(word.encode()) % 384] += 1
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+class Head:
+    def __init__(self, **patterns):
+        self.patterns = patterns
+
+    def score(self, texts, vectors):
+        return [
+            {k: 0.95 if re.search(v, text) else 0.01 for k, v in self.patterns.items()}
+            for text in texts
+        ]
+
+
+class Consistency:
+    """Knows that "any pets" breaks the parrot, and that a brother is invented."""
+
+    language = "en"
+    is_broken = False
+
+    def score(self, premises, comment, reply):
+        if self.is_broken:
+            raise RuntimeError("out of memory")
+        breaks = ["any pets" in reply and "parrot" in str(group) for group in premises]
+        return [Scores(float(b), 0.0, float(not b), float("brother" in reply)) for b in breaks]
+
+
+class Generator:
+    def __init__(self, replies):
+        numbered = (f"Answer {n}, and that is all." for n in itertools.count(1))
+        self.replies = itertools.chain(replies, numbered)
+        self.prompts = []
+        self.steps = 0
+
+    def open_context(self):
+        return self
+
+    def warm(self, messages):
+        return iter(())
+
+    def stream(self, messages, opening, temperature):
+        self.prompts.append((messages, opening))
+        reply = next(self.replies)
+        if isinstance(reply, Exception):
+            raise reply
+        for piece in re.findall(r"\s*\S+", reply):
+            self.steps += 1
+            yield piece
+
+
+class Synthesiser:
+    rate = 22_050
+
+    def __init__(self):
+        self.texts = []
+
+    def synthesise(self, text):
+        if "unpronounceable" in text:
+            raise RuntimeError("synthesis failed")
+        self.texts.append(text)
+        return np.full(int(0.3 * self.rate * len(words(text))), 0.5, np.float32)
+
+
+class Speech:
+    """Microphone, voice detector and recogniser in one. A line's loudness is its number."""
+
+    name = "script"
+    is_live = False
+
+    def __init__(self, lines, length=0):
+        self.lines = lines
+        self.length = max([length, *(end + 1 for _, end, _ in lines)])
+        self.clips = []
+
+    async def read(self, clock):
+        for frame in range(1, int(self.length / 0.032)):
+            now = frame * 0.032
+            await clock.sleep_until(now)
+            numbers = (n for n, (start, end, _) in enumerate(self.lines, 1) if start < now <= end)
+            yield now, np.full(512, next(numbers, 0) / 1000, np.float32)
+
+    def __call__(self, frame):
+        return float(frame[0] > 0)
+
+    def transcribe(self, audio, language, hint=""):
+        self.clips.append(audio)
+        numbers = dict.fromkeys(np.round(audio[audio > 0][::256] * 1000).astype(int).tolist())
+        return " ".join(self.lines[number - 1][2] for number in numbers)
+
+
+class Chat:
+    name = "chat"
+    is_live = False
+
+    def __init__(self, items):
+        self.items = items
+
+    async def read(self, clock):
+        for item in self.items:
+            t, item = (item.t, item) if isinstance(item, Comment) else item
+            await clock.sleep_until(t)
+            yield item
+
+
+class Models:
+    def __init__(self, replies=(), speech=None):
+        self.encoder = Encoder()
+        self.generator = Generator(replies)
+        self.synthesiser = Synthesiser()
+        self.recogniser = self.voice_detector = speech
+        self.judge = Consistency()
+        self.addressee = AddresseeModel()
+        self.worth = Head(answerable=r"\?", deserving=r"\?")
+        self.listener = Head(companion=NAME_STAND_IN, chat="chat", game=f"^(?!.*{NAME_STAND_IN})")
+        self.moderation = Head(
+            abuse="idiot",
+            spam="followers",
+            sexual="naked",
+            politics="election",
+            self_harm="hurt myself",
+            assistant="no feelings",
+            order="(?i)ignore your",
+        )
+
+    def consistency(self, language):
+        return self.judge
+
+
+def comment(t, text, author=None, **more):
+    return Comment(t, f"viewer{t}" if author is None else author, text, **{"id": text, **more})
+
+
+@dataclass
+class Show:
+    """One stream. `commands` are (time, function of the engine) pairs."""
+
+    mode: str = "cohost"
+    speech: list = field(default_factory=list)
+    chat: list = field(default_factory=list)
+    replies: list = field(default_factory=list)
+    commands: list = field(default_factory=list)
+    persona: Persona = WREN
+    host: Persona | None = None
+    settings: Settings = field(default_factory=Settings)
+    length: float = 0
+    wav: object = None
+    step: float = 0.02
+
+    def __post_init__(self):
+        self.events = []
+        self.microphone = Speech(self.speech, self.length) if self.speech or self.length else None
+        self.models = Models(self.replies, self.microphone)
+
+    def play(self):
+        run_virtually(self.run(self.events.append))
+        return self
+
+    async def run(self, listener, ready=lambda engine: None, speed=1):
+        clock, chats = Clock(speed), (Chat(self.chat),) if self.chat else ()
+        speaker = ClockSpeaker(clock, self.wav)
+        stream = Stream(
+            self.persona, self.host, chats, self.microphone, speaker, self.mode, self.settings
+        )
+        worker = Worker(SlowExecutor(self.step / speed))
+        self.engine = Engine(stream, self.models, worker, clock, stamped(listener, clock))
+        ready(self.engine)
+        for t, command in self.commands:  # The clock starts after one step of warming up.
+            asyncio.get_running_loop().call_later(t + self.step, command, self.engine)
+        await self.engine.run()
+
+    def all(self, kind):
+        return [event for event in self.events if event.type == kind]
+
+    def texts(self, kind):
+        return [event.text for event in self.all(kind)]

@@ -1,0 +1,225 @@
+"""Who speaks when, on a virtual clock."""
+
+import itertools
+
+import numpy as np
+import pytest
+import soundfile
+from fakes import WREN, Show, comment
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from dazi.chat.comment import Removal
+from dazi.engine.policy import Room, Waiting, next_turn
+from dazi.persona import Persona
+
+QUESTION = (1, 2, "Wren, what do you think?")
+LONG = "Well now, one two three four five six seven eight nine ten eleven twelve."
+
+
+def test_a_question_by_name_is_answered_at_once():
+    show = Show(speech=[QUESTION], replies=["Not much, really."]).play()
+    [said] = show.all("said")
+    assert (said.text, said.to, said.source) == ("Not much, really.", "streamer", "generated")
+    assert not said.interrupted
+    assert 2 < said.start < 2.6
+    assert show.texts("caption") == ["Not much,", "really."]
+
+
+def test_talk_to_the_game_gets_no_answer():
+    show = Show(speech=[(1, 2, "Where did that come from?")]).play()
+    assert show.texts("heard") == ["Where did that come from?"]
+    assert not show.all("said")
+
+
+def test_the_first_clause_plays_while_the_rest_is_made():
+    show = Show(speech=[QUESTION], replies=[LONG], step=0.2).play()
+    [said] = show.all("said")
+    assert said.text == LONG
+    assert said.start < 2 + 0.2 * len(LONG.split())
+
+
+def test_speech_interrupts_and_only_heard_words_are_kept(tmp_path):
+    speech = [QUESTION, (4, 5.5, "Hang on a second."), (8, 9, "Wren, say more?")]
+    show = Show(speech=speech, replies=[LONG], wav=tmp_path / "out.wav").play()
+    cut = show.all("said")[0]
+    assert cut.interrupted
+    assert LONG.startswith(cut.text)
+    assert 2 < len(cut.text.split()) < 8
+    sound, rate = soundfile.read(show.wav)
+    assert sound[int(3.9 * rate)] > 0
+    assert not sound[int(4.2 * rate) : 9 * rate].any()
+    assert "twelve" not in str(show.models.generator.prompts[-1])
+
+
+@pytest.mark.parametrize("noise", ["Ha ha ha!", "(coughs)", "Hmm.", "", "哈哈哈"])
+def test_a_laugh_or_a_cough_does_not_interrupt(noise):
+    show = Show(speech=[QUESTION, (4, 5.2, noise)], replies=[LONG]).play()
+    [said] = show.all("said")
+    assert (said.text, said.interrupted) == (LONG, False)
+    assert show.texts("heard") == [QUESTION[2]]
+
+
+def test_its_own_voice_in_the_microphone_is_not_the_streamer():
+    show = Show(speech=[QUESTION, (4, 4.8, "two three four")], replies=[LONG]).play()
+    assert show.texts("said") == [LONG]
+    assert show.texts("heard") == [QUESTION[2]]
+
+
+def test_a_question_that_goes_on_is_answered_whole():
+    speech = [(1, 2, "Wren, which one?"), (2.7, 4, "The red or the blue?")]
+    show = Show(speech=speech, step=0.15).play()
+    [said] = show.all("said")
+    assert said.start > 4
+    assert show.models.generator.prompts[-1][0][-1]["content"] == "Which one? The red or the blue?"
+
+
+def test_a_pause_in_mid_sentence_does_not_end_the_turn():
+    show = Show(speech=[(1, 2, "Wren, do you"), (2.6, 3.5, "like it?")]).play()
+    assert show.texts("heard") == ["Wren, do you like it?"]
+
+
+def test_a_monologue_is_transcribed_as_it_goes():
+    speech = [(t, t + 2.7, f"part {t} of it") for t in range(0, 60, 3)]
+    show = Show(speech=speech).play()
+    assert " ".join(show.texts("heard")) == " ".join(text for *_, text in speech)
+    assert max(map(len, show.microphone.clips)) < 13 * 16_000
+
+
+def test_the_speaker_file_is_on_the_streams_timeline(tmp_path):
+    show = Show(speech=[QUESTION], length=8, wav=tmp_path / "out.wav").play()
+    [said] = show.all("said")
+    sound, rate = soundfile.read(show.wav)
+    audible = np.flatnonzero(sound) / rate
+    assert soundfile.info(show.wav).subtype == "PCM_16"
+    assert (audible[0], audible[-1]) == pytest.approx((said.start, said.end), abs=0.03)
+    assert len(sound) / rate >= 7.9
+
+
+def test_assist_suggests_as_the_host_and_never_speaks():
+    host = Persona(name="Ada", facts=("I knit.",))
+    show = Show("assist", [QUESTION], [comment(1, "any hobbies?")], ["Knitting."], host=host).play()
+    assert [(e.id, e.text) for e in show.all("suggested")] == [("any hobbies?", "Knitting.")]
+    prompt = str(show.models.generator.prompts)
+    assert "I knit." in prompt
+    assert "Kiwi" not in prompt
+    assert not show.all("said")
+
+
+def test_a_comment_and_its_duplicates_clear_when_answered_aloud():
+    chat = [
+        comment(1, "wat keyboard r u using?"),
+        comment(2, "WAT KEYBOARD R U USING??"),
+        comment(3, "is the boss hard?"),
+    ]
+    show = Show("assist", [(8, 10, "What keyboard am I using?")], chat).play()
+    assert [(e.id, e.by) for e in show.all("answered")] == [(c.id, "streamer") for c in chat[:2]]
+    assert [row.id for row in show.all("ranked")[-1].top] == ["is the boss hard?"]
+
+
+def test_chat_echoing_the_streamer_is_not_an_answered_comment():
+    chat = [comment(3.5, "what keyboard am I using?")]
+    assert not Show("assist", [(2, 4, "What keyboard am I using?")], chat).play().all("answered")
+
+
+def test_a_cohost_leaves_a_comment_to_the_streamer_first_and_waits_for_a_gap():
+    show = Show(speech=[(4, 11, "Busy talking here.")], chat=[comment(1, "why?")], length=30).play()
+    [said] = show.all("said")
+    assert said.to == "why?"
+    assert said.start > 13
+    assert [(e.id, e.by) for e in show.all("answered")] == [("why?", "companion")]
+
+
+def test_a_cohost_without_a_host_persona_does_not_lend_its_life_to_suggestions():
+    show = Show(chat=[comment(1, "any hobbies?")], length=5).play()
+    assert "Kiwi" not in str(show.models.generator.prompts[0])
+
+
+def test_solo_thanks_supporters_first_and_opens_a_topic_in_a_lull():
+    chat = [comment(1, "why?"), comment(1, "", "xX_Dark_Lord_99", kind="raid", id="raid")]
+    thanks, answer, topic = Show("solo", chat=chat, length=45).play().all("said")
+    assert thanks.text.endswith("for the raid, Dark Lord!")
+    assert (thanks.source, thanks.to, thanks.emotion) == ("template", "raid", "happy")
+    assert (answer.to, topic.to) == ("why?", None)
+    assert topic.start - answer.end >= 25
+
+
+def test_muting_stops_a_reply_before_it_sounds_and_in_mid_sentence():
+    commands = [
+        (t, lambda engine, muted=muted: engine.mute_voice(muted))
+        for t, muted in [(2.5, True), (14, False), (19.5, True)]
+    ]
+    speech = [QUESTION, (15, 16, "Wren, and now?")]
+    show = Show(speech=speech, replies=[LONG, LONG], commands=commands, step=0.1).play()
+    [said] = show.all("said")
+    assert said.interrupted
+    assert said.start > 16
+    assert said.end == pytest.approx(19.5, abs=0.05)
+
+
+def test_a_muted_microphone_is_never_transcribed():
+    show = Show(speech=[QUESTION], commands=[(0.5, lambda e: e.mute_microphone(True))]).play()
+    assert not show.microphone.clips
+
+
+@pytest.mark.parametrize("removal", [Removal("deleted", id="why?"), Removal("banned", viewer="bo")])
+def test_a_removal_cancels_its_reply_in_mid_sentence(removal):
+    show = Show("solo", chat=[comment(1, "why?", "bo"), (3, removal)], replies=[LONG]).play()
+    [said] = show.all("said")
+    assert said.interrupted
+    assert said.end < 3.05
+    assert [(e.id, e.reason) for e in show.all("withdrawn")] == [("why?", removal.reason)]
+    assert not show.all("answered")
+
+
+def test_a_stored_reply_is_used_only_when_it_fits():
+    chat = [comment(1, "Wren, how was your day??"), comment(9, "how was your trip to the zoo?")]
+    stored, generated = Show("solo", chat=chat).play().all("said")
+    assert (stored.text, stored.source) == (WREN.examples[0].reply, "retrieved")
+    assert generated.source == "generated"
+
+
+def test_without_a_generator_stored_replies_still_work():
+    show = Show("solo", chat=[comment(1, "why not?"), comment(2, "how was your day?")])
+    show.models.generator = None
+    assert show.play().texts("said") == [WREN.examples[0].reply]
+
+
+@pytest.mark.parametrize("fault", [RuntimeError("503 for account 12345"), "Oh, unpronounceable."])
+def test_a_failure_is_reported_never_spoken_and_frees_the_voice(fault, tmp_path):
+    chat = [comment(1, "why?"), comment(5, "how?")]
+    show = Show("solo", chat=chat, replies=[fault, "Like so."], wav=tmp_path / "o.wav").play()
+    assert len(show.all("problem")) == 1
+    assert show.texts("said")[-1] == "Like so."
+    assert "12345" not in str(show.texts("said") + show.texts("caption"))
+
+
+def test_the_policy_never_speaks_over_anyone():
+    ready = {"now": 100, "asked_at": 99.5, "comments": (Waiting(0),)}
+    assert next_turn(Room("cohost", **ready)) == ("streamer", 0)
+    assert next_turn(Room("assist", **ready)) is None
+    for obstacle in ("is_muted", "streamer_is_speaking", "companion_is_speaking"):
+        assert next_turn(Room("solo", **ready, **{obstacle: True})) is None
+
+
+@settings(max_examples=25, deadline=None, derandomize=True)
+@given(
+    st.sampled_from(["cohost", "solo"]),
+    st.lists(st.tuples(st.floats(0.3, 5), st.sampled_from(["Wren, why?", "Go left.", "Haha"]))),
+    st.lists(st.tuples(st.floats(0, 30), st.booleans()), max_size=8),
+)
+def test_any_stream_has_one_voice_at_a_time_and_no_double_answers(mode, talk, posts):
+    ends = itertools.accumulate(gap + 1 for gap, _ in talk[:8])
+    speech = [(end - 1, end, text) for end, (_, text) in zip(ends, talk, strict=False)]
+    chat = []
+    for number, (t, is_deleted) in enumerate(posts):
+        chat.append((t, comment(t, f"thing{number}?")))
+        chat += [(t + 2, Removal("deleted", id=f"thing{number}?"))] * is_deleted
+    show = Show(mode, speech, sorted(chat, key=lambda item: item[0]), length=1).play()
+
+    said = show.all("said")
+    assert all(first.end <= second.start for first, second in itertools.pairwise(said))
+    assert not [s for s in said for start, end, _ in speech if start + 0.2 < s.start < end]
+    answered = [event.id for event in show.all("answered")]
+    assert len(answered) == len(set(answered))
+    assert not show.all("problem")
