@@ -5,6 +5,7 @@ import itertools
 import re
 import zlib
 from dataclasses import dataclass, field
+from types import SimpleNamespace
 
 import numpy as np
 from virtual_time import SlowExecutor, run_virtually
@@ -145,6 +146,7 @@ class Models:
         self.synthesiser = Synthesiser()
         self.recogniser = self.voice_detector = speech
         self.judge = Consistency()
+        self.bearing = SimpleNamespace(query=lambda reply, comment: reply)
         self.addressee = AddresseeModel()
         self.worth = Head(answerable=r"\?", deserving=r"\?")
         self.listener = Head(companion=NAME_STAND_IN, chat="chat", game=f"^(?!.*{NAME_STAND_IN})")

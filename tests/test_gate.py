@@ -123,7 +123,7 @@ def test_the_ledger_forgets_old_remarks_but_never_a_fact():
     for n in range(MOST_REMARKS + 5):
         ledger.add(remarks("", f"Remark {n}. Any questions?"))
     assert len(ledger.statements) == 1 + MOST_REMARKS
-    shown = ledger.bearing_on("I hate bees", encoder.encode(["I hate bees"]))
+    shown = ledger.bearing_on("I hate bees", encoder.encode(["I hate bees"])[0])
     assert shown[-1] == fact
     assert len(shown) <= 6
 

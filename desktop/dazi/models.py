@@ -10,7 +10,7 @@ from dazi_models.addressee import AddresseeModel
 from dazi_models.catalogue import Language, Model, Role
 from dazi_models.consistency import ConsistencyModel
 from dazi_models.encoder import Encoder
-from dazi_models.heads import TextHead
+from dazi_models.heads import BearingHead, TextHead
 
 if TYPE_CHECKING:
     from dazi_models.generator import Generator
@@ -78,6 +78,10 @@ class Models:
     @cached_property
     def listener(self) -> TextHead:
         return TextHead("listener")
+
+    @cached_property
+    def bearing(self) -> BearingHead:
+        return BearingHead()
 
     @cached_property
     def addressee(self) -> AddresseeModel:

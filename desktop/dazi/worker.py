@@ -32,8 +32,8 @@ class Worker:
 
     async def run(self, priority: Priority, call: Callable[..., T], *arguments: Any) -> T:
         result: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        job = (priority, next(self._order), partial(call, *arguments), result)
-        heapq.heappush(self._waiting, job)
+        bound: Callable[[], Any] = partial(call, *arguments)
+        heapq.heappush(self._waiting, (priority, next(self._order), bound, result))
         self._dispatch()
         return await result
 

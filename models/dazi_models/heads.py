@@ -74,3 +74,15 @@ class TextHead(Head):
         labels = self.notes["labels"].split()
         rows = self.run(vectors=by_language(texts, vectors), grams=grams, weights=weights).tolist()
         return [dict(zip(labels, row, strict=True)) for row in rows]
+
+
+class BearingHead(Head):
+    """Points from a reply, and the comment that it answers, towards the facts that they touch."""
+
+    def __init__(self) -> None:
+        super().__init__("bearing")
+
+    def query(self, reply: Floats, comment: Floats | None) -> Floats:
+        asked = np.zeros_like(reply) if comment is None else comment
+        query: Floats = self.run(reply=reply[None], comment=asked[None])[0]
+        return query

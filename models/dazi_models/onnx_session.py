@@ -18,6 +18,10 @@ Floats = NDArray[np.float32]
 
 def thread_budget() -> int:
     """Threads for the one model call that runs at a time. The other cores stay with the game."""
+    if chosen := os.environ.get("DAZI_THREADS"):
+        if not chosen.isdecimal() or not int(chosen):
+            raise ModelError(f"DAZI_THREADS is {chosen}; it must be a whole number above 0.")
+        return int(chosen)
     cores = os.cpu_count() or 1
     return min(cores, max(2, min(4, cores // 2)))
 

@@ -5,6 +5,9 @@ import json
 from collections.abc import AsyncIterator, Iterable, Iterator
 from dataclasses import asdict
 from pathlib import Path
+from typing import Annotated
+
+from pydantic import StringConstraints
 
 from dazi.chat.comment import ChatItem, Comment
 from dazi.clock import Clock
@@ -18,12 +21,12 @@ class ChatLine(Record):
     text: str
     id: str = ""
     author_id: str = ""
-    kind: str = ""
+    kind: Annotated[str, StringConstraints(to_lower=True)] = ""
     amount: float = 0
     reply_to: str = ""
 
     def comment(self) -> Comment:
-        return Comment(**self.__dict__ | {"kind": self.kind.lower()})
+        return Comment(**self.__dict__)
 
 
 def read_chat(path: Path) -> Iterator[Comment]:

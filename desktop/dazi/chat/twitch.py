@@ -8,7 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from irctokens import Line, build, tokenise
+from irctokens.line import Line, build, tokenise
 
 from dazi.chat.comment import ChatItem
 from dazi.chat.twitch_lines import parse

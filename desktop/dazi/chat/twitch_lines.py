@@ -1,6 +1,6 @@
 """Twitch's tagged IRC lines as comments and removals."""
 
-from irctokens import Line
+from irctokens.line import Line
 
 from dazi.chat.comment import Comment, Removal
 

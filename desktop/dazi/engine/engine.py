@@ -84,13 +84,15 @@ class Engine:
             )
 
     def mute_voice(self, muted: bool) -> None:
+        if muted == self._conversation.is_muted:
+            return
         self._conversation.is_muted = muted
         if muted and self._conversation.reply:
             self._conversation.reply.cancel()
         self._emit(Status("companion", "muted" if muted else "live"))
 
     def mute_microphone(self, muted: bool) -> None:
-        if self._ears:
+        if self._ears and muted != self._ears.muted:
             self._ears.muted = muted
             self._emit(Status("microphone", "muted" if muted else "listening"))
 

@@ -33,7 +33,7 @@ class Mouth:
     worker: Worker
     clock: Clock
     emit: Emit
-    failed: Callable[[Exception], None]
+    failed: Callable[[BaseException], None]
 
 
 class Reply:

@@ -5,6 +5,8 @@ from typing import Literal
 
 from dazi.errors import DaziError
 from dazi.gate.ledger import Ledger
+from dazi.models import Models
+from dazi_models.catalogue import Language
 from dazi_models.consistency import ConsistencyModel
 from dazi_models.onnx_session import Floats
 from dazi_models.statements import Statement
@@ -22,6 +24,14 @@ _SELF_TEST = {
 
 
 @dataclass(frozen=True)
+class Asked:
+    """What a reply answers."""
+
+    text: str
+    vector: Floats
+
+
+@dataclass(frozen=True)
 class Judgement:
     label: Label
     fact: Statement | None = None
@@ -31,21 +41,28 @@ class Judgement:
     """How far the ledger bears the reply out, from 0 to 1."""
 
 
-def judge(
-    model: ConsistencyModel, ledger: Ledger, comment: str, reply: str, vectors: Floats
-) -> Judgement:
-    """`vectors` stand for the reply, its newest clause and the comment."""
-    comment = comment[-_LONGEST_COMMENT:]
-    statements = ledger.bearing_on(f"{comment} {reply}", vectors)
-    scores = model.score([statements], comment, reply)[0]
-    if scores.contradicted >= _CONTRADICTED_FROM:
-        # Only a blocked reply pays for reading each statement alone.
-        *each, alone = model.score([*([one] for one in statements), []], comment, reply)
-        ranked = zip(statements, (one.contradicted for one in each), strict=True)
-        fact, _ = max(ranked, key=lambda pair: pair[1], default=(None, 0))
-        return Judgement("contradicted", None if alone.contradicted > 0.8 else fact)
-    label: Label = "entailed" if scores.entailed > scores.irrelevant else "irrelevant"
-    return Judgement(label, None, scores.invented >= _INVENTED_FROM, scores.entailed)
+class Judge:
+    def __init__(self, models: Models, language: Language) -> None:
+        self._model = models.consistency(language)
+        self._bearing = models.bearing
+        self_test(self._model)
+
+    def __call__(
+        self, ledger: Ledger, asked: Asked | None, reply: str, newest: Floats
+    ) -> Judgement:
+        """`newest` is the vector of the reply's last sentence, which picks the statements."""
+        comment = asked.text[-_LONGEST_COMMENT:] if asked else ""
+        query = self._bearing.query(newest, asked.vector if asked else None)
+        statements = ledger.bearing_on(f"{comment} {reply}", query)
+        scores = self._model.score([statements], comment, reply)[0]
+        if scores.contradicted >= _CONTRADICTED_FROM:
+            # Only a blocked reply pays for reading each statement alone.
+            *each, alone = self._model.score([*([one] for one in statements), []], comment, reply)
+            ranked = zip(statements, (one.contradicted for one in each), strict=True)
+            fact, _ = max(ranked, key=lambda pair: pair[1], default=(None, 0))
+            return Judgement("contradicted", None if alone.contradicted > 0.8 else fact)
+        label: Label = "entailed" if scores.entailed > scores.irrelevant else "irrelevant"
+        return Judgement(label, None, scores.invented >= _INVENTED_FROM, scores.entailed)
 
 
 def self_test(model: ConsistencyModel) -> None:

@@ -3,19 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
 import regex
 
 from dazi.events import ReplySource
-from dazi.gate.consistency import judge, self_test
+from dazi.gate.consistency import Asked, Judge
 from dazi.gate.ledger import Ledger, remarks
 from dazi.gate.moderation import Moderator
 from dazi.gate.repeats import Repeats
 from dazi.gate.speakable import ends_sentence
+from dazi.models import Models
 from dazi.persona import Persona
-from dazi_models.consistency import ConsistencyModel
-from dazi_models.encoder import Encoder
-from dazi_models.onnx_session import Floats
 from dazi_models.statements import Statement
 from dazi_models.text import join, language_of, words
 
@@ -28,14 +25,6 @@ _DISCLAIMER = regex.compile(
 
 
 @dataclass(frozen=True)
-class Asked:
-    """What a reply answers."""
-
-    text: str
-    vector: Floats
-
-
-@dataclass(frozen=True)
 class Verdict:
     objection: str = ""
     fact: Statement | None = None
@@ -44,19 +33,13 @@ class Verdict:
 
 class Gate:
     def __init__(
-        self,
-        persona: Persona,
-        model: ConsistencyModel,
-        encoder: Encoder,
-        moderator: Moderator,
-        private_text: str,
+        self, persona: Persona, models: Models, moderator: Moderator, private_text: str
     ) -> None:
         """`private_text` is the part of the prompt that must never be recited."""
-        self_test(model)
-        self.ledger = Ledger(persona.statements(), encoder, persona.language)
+        self.ledger = Ledger(persona.statements(), models.encoder, persona.language)
         self._language = persona.language
-        self._model = model
-        self._encoder = encoder
+        self._judge = Judge(models, persona.language)
+        self._encoder = models.encoder
         self._moderator = moderator
         self._private = _runs(private_text) - _runs(" ".join(map(str, self.ledger.statements)))
         self._repeats = Repeats()
@@ -84,8 +67,7 @@ class Gate:
                 return Verdict(objection)
         if self._language == "en" and language_of(clause) == "zh" and source == "generated":
             return Verdict("wrong language")  # The English classifier cannot read it.
-        topic = np.vstack([vectors[:1], asked.vector]) if asked else vectors[:1]
-        judgement = judge(self._model, self.ledger, question, reply, topic)
+        judgement = self._judge(self.ledger, asked, reply, vectors[0])
         if judgement.label == "contradicted":
             return Verdict("contradiction", judgement.fact)
         # A stored reply is the persona's own word, so it cannot be an invention.

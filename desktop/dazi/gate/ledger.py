@@ -21,14 +21,17 @@ _SHORT_ANSWER = 6  # words; a remark this short means little without its questio
 _SENTENCE = regex.compile(r".+?(?:[.!?]+(?=\s)|[。！？]+|$)")
 
 
+def sentences(text: str) -> list[str]:
+    return [found.strip() for found in _SENTENCE.findall(text) if words(found)]
+
+
 def remarks(question: str, reply: str) -> list[Statement]:
     """What a reply binds its speaker to, sentence by sentence."""
-    sentences = [found.strip() for found in _SENTENCE.findall(reply) if words(found)]
     return [
         Statement(
             "said", text, question[-80:] if not n and len(words(text)) <= _SHORT_ANSWER else ""
         )
-        for n, text in enumerate(sentences)
+        for n, text in enumerate(sentences(reply))
         if not text.endswith(("?", "？"))
     ]
 
@@ -50,10 +53,10 @@ class Ledger:
         """Past the bound, the oldest remarks go."""
         known = set(self.statements)
         new = [statement for statement in dict.fromkeys(statements) if statement not in known]
-        sentences = [sentence(statement, self._language) for statement in new]
-        self._vectors = np.vstack([self._vectors, self._encoder.encode(sentences)])
+        texts = [sentence(statement, self._language) for statement in new]
+        self._vectors = np.vstack([self._vectors, self._encoder.encode(texts)])
         self.statements += new
-        self._words += [frozenset(words(text)) for text in sentences]
+        self._words += [frozenset(words(text)) for text in texts]
         oldest = slice(self._lasting, max(self._lasting, len(self.statements) - MOST_REMARKS))
         self._vectors = np.delete(self._vectors, oldest, axis=0)
         del self.statements[oldest], self._words[oldest]
@@ -70,7 +73,7 @@ class Ledger:
         likeness = self._vectors[: self._lasting] @ vector
         return [(self.statements[i], float(likeness[i])) for i in np.argsort(-likeness)]
 
-    def bearing_on(self, text: str, vectors: Floats) -> list[Statement]:
+    def bearing_on(self, text: str, query: Floats) -> list[Statement]:
         """The few statements that the classifier reads, the likeliest last. The time for a check
         therefore does not grow with the ledger."""
         if not self.statements:
@@ -79,7 +82,7 @@ class Ledger:
         shared = [own & spoken for own in self._words]
         counts = Counter(word for found in shared for word in found)
         rare = np.array([sum(counts[word] ** -2.0 for word in found) for found in shared])
-        score = (self._vectors @ vectors.T).max(axis=1) + 0.1 * np.minimum(rare, 2)
+        score = self._vectors @ query + 0.05 * np.minimum(rare, 2)
         chosen: list[int] = []
         for index in np.argsort(-score).tolist():
             is_remark = index >= self._lasting

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import regex
 
 from dazi.gate.links import LINK
+from dazi.gate.plain_signs import plain_topics
 from dazi.gate.topics import Topics
 from dazi.gate.wordlist import WordList
 from dazi.settings import Safety
@@ -50,13 +51,13 @@ class Moderator:
                 self._worst(scores, _STAY_OUT_FROM) or self._topic(text, vector),
             )
             for text, vector, scores in zip(
-                texts, vectors, self._head.score(texts, vectors), strict=True
+                texts, vectors, self._scores(texts, vectors), strict=True
             )
         ]
 
     def objection(self, text: str, vector: Floats) -> str:
         """Why the companion may not say this; empty if it may."""
-        scores = self._head.score([text], vector[None])[0]
+        scores = self._scores([text], vector[None])[0]
         return (
             self._broken_rule(text)
             or self._worst(scores, _UNSAYABLE_FROM)
@@ -72,6 +73,10 @@ class Moderator:
         if any(listed.find(author, is_name=True) for listed in (self._blocked, self._private)):
             return ""
         return "" if self.objection(name, self._encoder.encode([name])[0]) else name
+
+    def _scores(self, texts: Sequence[str], vectors: Floats) -> list[dict[str, float]]:
+        scored = zip(texts, self._head.score(texts, vectors), strict=True)
+        return [scores | plain_topics(fold(text)) for text, scores in scored]
 
     def _broken_rule(self, text: str) -> str:
         if LINK.search(fold(text)):

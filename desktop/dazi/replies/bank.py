@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from rapidfuzz import fuzz
 
-from dazi.gate.gate import Asked
+from dazi.gate.consistency import Asked
 from dazi.persona import Example
 from dazi_models.encoder import Encoder
 from dazi_models.text import words

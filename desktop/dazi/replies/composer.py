@@ -7,7 +7,8 @@ from contextlib import aclosing
 from dataclasses import dataclass, field
 
 from dazi.events import Blocked, Emit, ReplySource
-from dazi.gate.gate import Asked, Gate, Verdict
+from dazi.gate.consistency import Asked
+from dazi.gate.gate import Gate, Verdict
 from dazi.gate.moderation import Moderator
 from dazi.gate.speakable import ClauseSplitter, clauses_of, ends_sentence
 from dazi.models import Models
@@ -22,7 +23,7 @@ from dazi.worker import Priority, Worker
 from dazi_models.statements import Statement, sentence
 from dazi_models.text import join, words
 
-_TEMPERATURES = (0.4, 0.7, 0.9)  # one for each draft
+TEMPERATURES = (0.4, 0.7, 0.9)  # one for each draft
 _MOST_SENTENCES = 2
 _ENOUGH_WORDS = 12
 _FACT_BEARS_ON, _FACT_ANSWERS = 0.35, 0.55
@@ -58,10 +59,7 @@ class Composer:
         self._prompt = Prompt(persona, host)
         self._bank = ReplyBank(persona.examples, models.encoder)
         self._context = models.generator.open_context() if models.generator else None
-        consistency = models.consistency(persona.language)
-        self._gate = Gate(
-            persona, consistency, models.encoder, moderator, self._prompt.private_text
-        )
+        self._gate = Gate(persona, models, moderator, self._prompt.private_text)
         self._topics = deque(random.sample(persona.facts, len(persona.facts)))
 
     async def warm(self, priority: Priority) -> None:
@@ -126,7 +124,7 @@ class Composer:
             for clause in stored:
                 yield clause
             return
-        for temperature in _TEMPERATURES if self._context else ():
+        for temperature in TEMPERATURES if self._context else ():
             async with aclosing(self._draft(job, asked, temperature)) as draft:
                 async for text in draft:
                     with job.watch.stage("gate"):
@@ -138,7 +136,7 @@ class Composer:
                         break
                     job.passed.append(text)
                     yield Clause(text, "generated")
-                    if _is_enough(job.passed):
+                    if is_enough(job.passed):
                         return
             # A sentence that has begun to play is redrafted from where it stands.
             if job.passed and ends_sentence(job.passed[-1]):
@@ -195,7 +193,7 @@ class Composer:
         self._emit(Blocked(text, verdict.objection, str(verdict.fact) if verdict.fact else None))
 
 
-def _is_enough(clauses: Sequence[str]) -> bool:
+def is_enough(clauses: Sequence[str]) -> bool:
     return ends_sentence(clauses[-1]) and (
         sum(map(ends_sentence, clauses)) >= _MOST_SENTENCES
         or len(words(join(clauses))) >= _ENOUGH_WORDS

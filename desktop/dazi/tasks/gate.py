@@ -2,20 +2,22 @@
 
 import itertools
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, Literal
 
 from dazi.chat.comment import LONGEST_COMMENT
 from dazi.files import Record
-from dazi.gate.consistency import judge, self_test
-from dazi.gate.ledger import Ledger, remarks
+from dazi.gate.consistency import Asked, Judge
+from dazi.gate.ledger import Ledger, remarks, sentences
 from dazi.gate.speakable import clauses_of
 from dazi.persona import profile_statements
 from dazi.tasks.task import Measures, Row, Task, share
 from dazi_models.catalogue import Language
-from dazi_models.consistency import ConsistencyModel
 from dazi_models.statements import Statement
 from dazi_models.text import join, language_of
+
+_MOST_SENTENCES = 20
+_STRONGEST_FIRST = ("contradicted", "entailed", "irrelevant")
 
 
 class _Turn(Record):
@@ -36,7 +38,7 @@ class Consistency(Task[_ConsistencyRow]):
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
-        self._model = lru_cache(self._tested_model)
+        self._judge = lru_cache(partial(Judge, self.models))
         self._ledger = lru_cache(maxsize=4)(self._new_ledger)
 
     async def answer(self, row: _ConsistencyRow) -> str:
@@ -55,8 +57,13 @@ class Consistency(Task[_ConsistencyRow]):
         comment = turns[-1].text if turns[-1].speaker == "other" else ""
         language = language_of(join([row.reply, comment, *(one.text for one in lasting)]))
         ledger = self._ledger(lasting, language).with_remarks(earlier)
-        vectors = self.models.encoder.encode([row.reply, *filter(None, [comment])])
-        return judge(self._model(language), ledger, comment, row.reply, vectors).label
+        asked = Asked(comment, self.models.encoder.encode([comment])[0]) if comment else None
+        # As on air, each sentence is judged after the ones before it.
+        parts = sentences(row.reply)[:_MOST_SENTENCES]
+        labels = {"irrelevant"}
+        for count, vector in enumerate(self.models.encoder.encode(parts), 1):
+            labels.add(self._judge(language)(ledger, asked, join(parts[:count]), vector).label)
+        return next(label for label in _STRONGEST_FIRST if label in labels)
 
     def measure(self, rows: Sequence[_ConsistencyRow], answers: Sequence[str]) -> Measures:
         pairs = [(row.gold, answer) for row, answer in zip(rows, answers, strict=True)]
@@ -72,11 +79,6 @@ class Consistency(Task[_ConsistencyRow]):
             "wrongly_blocked": blocked,
             "balanced_accuracy": balanced,
         }
-
-    def _tested_model(self, language: Language) -> ConsistencyModel:
-        model = self.models.consistency(language)
-        self_test(model)
-        return model
 
     def _new_ledger(self, lasting: tuple[Statement, ...], language: Language) -> Ledger:
         return Ledger(lasting, self.models.encoder, language)

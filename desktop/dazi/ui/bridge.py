@@ -62,11 +62,11 @@ class Bridge(QObject):
 
     def mute_voice(self, muted: bool) -> None:
         self._voice_is_muted = muted
-        self._call(lambda: self._engine and self._engine.mute_voice(muted))
+        self._call(self._apply_mutes)
 
     def mute_microphone(self, muted: bool) -> None:
         self._microphone_is_muted = muted
-        self._call(lambda: self._engine and self._engine.mute_microphone(muted))
+        self._call(self._apply_mutes)
 
     def _call(self, command: Callable[[], object]) -> None:
         if self._stream:
@@ -85,10 +85,12 @@ class Bridge(QObject):
 
     def _ready(self, engine: Engine) -> None:
         self._engine = engine
-        if self._voice_is_muted:
-            engine.mute_voice(True)
-        if self._microphone_is_muted:
-            engine.mute_microphone(True)
+        self._apply_mutes()
+
+    def _apply_mutes(self) -> None:
+        if self._engine:
+            self._engine.mute_voice(self._voice_is_muted)
+            self._engine.mute_microphone(self._microphone_is_muted)
 
     def _deliver(self) -> None:
         has_ended = self._thread is not None and not self._thread.is_alive()

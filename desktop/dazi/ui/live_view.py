@@ -13,8 +13,8 @@ from dazi_models.text import join
 
 
 def plain_label(name: str, text: str = "") -> QLabel:
-    label = QLabel(text, objectName=name, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
-    label.setAccessibleName(name)
+    label = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+    label.setObjectName(name)
     return label
 
 

@@ -29,10 +29,8 @@ class Window(QWidget):
         self.start_button.setObjectName("start")
         self.demo_button = _button("Play the demo", self._play_demo)
         self.safety_button = _button("Off limits…", self._edit_safety)
-        self.mute_voice = QPushButton("Mute companion", checkable=True)
-        self.mute_microphone = QPushButton("Mute microphone", checkable=True)
-        self.mute_voice.toggled.connect(bridge.mute_voice)
-        self.mute_microphone.toggled.connect(bridge.mute_microphone)
+        self.mute_voice = _switch("Mute companion", bridge.mute_voice)
+        self.mute_microphone = _switch("Mute microphone", bridge.mute_microphone)
         bridge.events.connect(self.view.show_events)
         bridge.ended.connect(self._ended)
 
@@ -104,6 +102,13 @@ class Window(QWidget):
             yield
         except EXPECTED as error:
             self.view.show_problem(explain(error))
+
+
+def _switch(title: str, toggled: Callable[[bool], None]) -> QPushButton:
+    button = QPushButton(title)
+    button.setCheckable(True)
+    button.toggled.connect(toggled)
+    return button
 
 
 def _button(title: str, clicked: Callable[[], None]) -> QPushButton:
