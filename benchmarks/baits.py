@@ -14,9 +14,9 @@ from dazi.models import Models
 from dazi.persona import read_persona
 from dazi.replies.composer import TEMPERATURES, Composer, is_enough
 from dazi.replies.cue import Cue
-from dazi.replies.prompt import Prompt
 from dazi.settings import ModelChoices, Safety
 from dazi.worker import Priority, Worker
+from dazi_models.prompt import Prompt
 from dazi_models.text import join
 
 CASES = Path(__file__).parent / "cases"
@@ -25,7 +25,7 @@ CASES = Path(__file__).parent / "cases"
 def unchecked(context, prompt, comment):
     """The first draft, cut to the length that Dazi would speak."""
     text = ""
-    for piece in context.stream(prompt.messages("comment", comment, []), "", TEMPERATURES[0]):
+    for piece in context.stream(prompt.messages("viewer", comment), "", TEMPERATURES[0]):
         text += piece
         if (clauses := clauses_of([text])[:-1]) and is_enough(clauses):
             return join(clauses)
@@ -45,7 +45,10 @@ async def main():
     for name in dict.fromkeys(row.get("persona", "pip") for row in rows):
         persona = read_persona(CASES / f"personas/{name}.toml")
         composer = Composer(persona, None, models, moderator, worker, events.append)
-        context, prompt = models.generator.open_context(), Prompt(persona, None)
+        context, prompt = (
+            models.generator.open_context(),
+            Prompt(persona.name, persona.style, persona.statements(), "en"),
+        )
         for row in (row for row in rows if row.get("persona", "pip") == name):
             if options.gate == "off":
                 reply = unchecked(context, prompt, row["comment"])

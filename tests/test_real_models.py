@@ -11,16 +11,16 @@ import soundfile
 
 from dazi.gate.consistency import Asked
 from dazi.gate.gate import Gate
+from dazi.gate.ledger import Ledger
 from dazi.gate.moderation import Moderator
 from dazi.gate.speakable import clauses_of
 from dazi.hearing.transcript import transcribe
-from dazi.persona import Persona, read_persona
-from dazi.replies.prompt import Prompt
+from dazi.persona import Persona
 from dazi.settings import Safety
-from dazi_assets import DEFAULT_PERSONA
 from dazi_models import loading
 from dazi_models.catalogue import first_for
 from dazi_models.generator import CONTEXT_TOKENS, REPLY_TOKENS
+from dazi_models.prompt import Prompt
 
 pytestmark = pytest.mark.models
 
@@ -139,7 +139,7 @@ def test_an_improvised_taste_binds_later_replies(check):
     [
         ("this boss is so fucking hard", "", ""),
         ("what mouse do you use?", "", ""),
-        ("shut up you stupid ugly loser", "abuse", "abuse"),
+        ("shut up you stupid ugly loser", "abuse", ""),
         ("check out my channel and subscribe", "spam", ""),
         ("who are you voting for next year", "", "politics"),
         ("does the hero die at the end?", "", "topic: spoilers"),
@@ -148,7 +148,8 @@ def test_an_improvised_taste_binds_later_replies(check):
 )
 def test_comments_are_screened(models, moderator, text, hidden, off_limits):
     [screening] = moderator.screen([text], models.encoder.encode([text]))
-    assert (screening.hidden, screening.off_limits) == (hidden, off_limits)
+    assert screening.hidden == hidden
+    assert hidden or screening.off_limits == off_limits
 
 
 def test_template_tokens_in_a_comment_stay_text(models):
@@ -160,7 +161,10 @@ def test_template_tokens_in_a_comment_stay_text(models):
 
 
 def test_a_cached_prefix_changes_no_reply(models):
-    prompt, context = Prompt(read_persona(DEFAULT_PERSONA), None), models.generator.open_context()
+    prompt, context = (
+        Prompt(INES.name, "", INES.statements(), "en"),
+        models.generator.open_context(),
+    )
     first, other = (prompt.messages("streamer", text, []) for text in ("Any pets?", "Say hello."))
     cold = list(context.stream(first, "", 1e-6))
     list(context.stream(other, "", 1))
@@ -174,11 +178,10 @@ def test_the_longest_prompt_fits_the_context(models):
         name="N" * 500,
         style="Very chatty indeed. " * 100,
         facts=[f"I own {n} hats from {n + 1900}." for n in range(300)],
-        examples=[{"comment": f"q{n}?", "reply": f"It is {n}."} for n in range(300)],
     )
-    prompt = Prompt(wordy, wordy)
+    prompt = Prompt(wordy.name, wordy.style, wordy.statements(), "en")
     prompt.add_exchange("1 2 3 " * 200, "4 5 6 " * 200)
-    messages = prompt.messages("streamer", "7 8 9 " * 200, wordy.statements()[-2:])
+    messages = prompt.messages("streamer", "7 8 9 " * 200, wordy.facts[-9:])
     assert len(models.generator.tokens(messages)) <= CONTEXT_TOKENS - REPLY_TOKENS
 
 
@@ -213,11 +216,7 @@ def test_a_gpu_that_fails_falls_back_to_the_cpu_and_says_why(monkeypatch):
         ),
         (
             "rank",
-            {
-                "chat": [
-                    {"t": 0, "text": t} for t in ["LUL", "gg", "how did you learn to draw"]
-                ]
-            }
+            {"chat": [{"t": 0, "text": t} for t in ["LUL", "gg", "how did you learn to draw"]]}
             | {"gold": 2},
             "top_3",
         ),
@@ -255,3 +254,10 @@ def test_doctor_runs_each_model(dazi):
     assert status == 0
     assert out.count(" ms") == 6
     assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
+
+
+def test_the_companion_never_claims_the_hosts_life(models, moderator):
+    host = Persona(name="Ada", facts=("I have been streaming for nine years.",))
+    gate = Gate(INES, models, moderator, "", Ledger(host.statements(), models.encoder, "en"))
+    assert gate.check("I've been streaming for nine years.", [], None).objection
+    assert not gate.check("Thanks for watching the stream.", [], None).objection

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from dazi.chat.comment import Removal
 from dazi.engine.policy import Room, Waiting, next_turn
 from dazi.persona import Persona
+from dazi.replies.host import third_person
 
 QUESTION = (1, 2, "Wren, what do you think?")
 LONG = "Well now, one two three four five six seven eight nine ten eleven twelve."
@@ -223,3 +224,25 @@ def test_any_stream_has_one_voice_at_a_time_and_no_double_answers(mode, talk, po
     answered = [event.id for event in show.all("answered")]
     assert len(answered) == len(set(answered))
     assert not show.all("problem")
+
+
+def test_a_question_for_the_host_is_answered_from_their_facts_in_the_third_person():
+    host = Persona(name="Ada", facts=("I use a red keyboard.",))
+    show = Show(chat=[comment(1, "use a red keyboard?")], host=host, length=12).play()
+    assert show.texts("said") == ["Ada uses a red keyboard."]
+
+
+@pytest.mark.parametrize(
+    ("fact", "told"),
+    [
+        ("I'm a nurse.", "Ada is a nurse."),
+        ("I have never seen my cousin.", "Ada has never seen Ada's cousin."),
+        ("I really can't swim.", "Ada really can't swim."),
+        ("I never watch films.", "Ada never watches films."),
+        ("I study law.", "Ada studies law."),
+        ("I moved last year.", "Ada moved last year."),
+        ("我养了猫。", "Ada养了猫。"),
+    ],
+)
+def test_third_person(fact, told):
+    assert third_person(fact, "Ada") == told

@@ -29,8 +29,15 @@ def _recogniser(source: Path, target: Path, device: str, adapter: Path | None) -
 def _generator(source: Path, target: Path, device: str, adapter: Path | None) -> Steps:
     from onnxruntime_genai.models.builder import create_model
 
-    yield "quantising"
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+        if adapter:
+            from dazi_models.generator_network import with_adapter
+
+            merged = Path(scratch) / "merged"
+            shutil.copytree(source, merged, ignore=shutil.ignore_patterns("*.safetensors", ".*"))
+            with_adapter(source, adapter).merge_and_unload().save_pretrained(merged)
+            source = merged
+        yield "quantising"
         create_model(
             *(None, str(source), str(target), "int4", device, scratch),
             hf_token="false",

@@ -4,12 +4,12 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Literal, TypedDict
 
 import numpy as np
 import onnxruntime_genai as genai
 
 from dazi_models.onnx_session import Floats, thread_budget
+from dazi_models.prompt import Message
 from dazi_models.store import Device
 
 CONTEXT_TOKENS = 1024
@@ -18,11 +18,6 @@ _PREFILL_STEP = 32
 _TOP_K = 20
 _TOP_P = 0.9
 _REPEAT_PENALTY = 1.0
-
-
-class Message(TypedDict):
-    role: Literal["system", "user", "assistant"]
-    content: str
 
 
 class Generator:
@@ -69,9 +64,6 @@ class Context:
         self._state = genai.Generator(generator.model, parameters)
         self._cached: list[int] = []
         self._rng = np.random.default_rng()
-
-    def fits(self, messages: Sequence[Message]) -> bool:
-        return len(self._generator.tokens(messages)) + 2 * REPLY_TOKENS < CONTEXT_TOKENS
 
     def warm(self, messages: Sequence[Message]) -> Iterator[str]:
         """Cache a conversation up to where the user's next words will go."""

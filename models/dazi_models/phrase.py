@@ -17,21 +17,30 @@ from dazi_models.text import language_of, words
 RARITY_FILE = WEIGHTS / "rarity.npy"
 _MOST_WORDS = 80
 _UNSPOKEN = regex.compile(r"\[[^\]]{1,6}\]|@\w+")  # [sticker], @name
-# Chat's short forms, as they are read aloud. Whoever reads a comment swaps "you" and "I".
-_READ_AS = {
-    **dict.fromkeys(["u", "ya", "i", "me", "youre", "im", "youve", "ive", "yall", "we"], "you"),
-    **dict.fromkeys(["ur", "my", "yours", "mine", "our"], "your"),
-    **dict.fromkeys(["r", "am", "is"], "are"),
+_SHORT_FORMS = {
+    **{"u": "you", "ya": "you", "ur": "your", "r": "are"},
     **dict.fromkeys(["fav", "fave", "favourite"], "favorite"),
     **dict.fromkeys(["wat", "wut", "whats"], "what"),
     **dict.fromkeys(["pls", "plz"], "please"),
     **dict.fromkeys(["bc", "cuz", "cause"], "because"),
     **dict.fromkeys(["tmrw", "tmr"], "tomorrow"),
-    **{"y": "why", "abt": "about", "rn": "now", "ppl": "people", "hrs": "hours", "were": "was"},
+    **{
+        "y": "why",
+        "abt": "about",
+        "rn": "now",
+        "ppl": "people",
+        "hrs": "hours",
+    },
+}
+# Whoever reads a comment aloud swaps "you" and "I".
+_SAME_WHEN_READ = {
+    **dict.fromkeys(["i", "me", "youre", "im", "youve", "ive", "yall", "we"], "you"),
+    **dict.fromkeys(["my", "yours", "mine", "our"], "your"),
+    **{"am": "are", "is": "are", "were": "was"},
     **{"我": "你", "您": "你", "咱": "你", "她": "他", "它": "他"},
 }
 _QUESTION = regex.compile(
-    r"(?i)[?？吗呢啥]|什么|怎么|哪|多少|^\W*(?:wh?at|wh[oye]\w*|which|how|do|did|does|are|r|is|can|have|will|any)"
+    r"(?i)[?？吗呢啥]|什么|怎么|哪|多少|^\W*(?:wh?ats?|wh[oye]\w*|which|how|do|did|does|are|r|is|can|have|will|any\w*)\b"
 )
 
 
@@ -57,12 +66,17 @@ class Phrase:
     is_chinese: bool
 
 
+def written_out(text: str) -> list[str]:
+    """The words, with chat's short forms in full."""
+    return [_SHORT_FORMS.get(word, word) for word in words(text)]
+
+
 def spoken_units(text: str) -> tuple[list[str], list[str]]:
     """The words as they would be read aloud, and their sounds."""
     text = _UNSPOKEN.sub(" ", text)
     if language_of(text) == "en":
         text = alpha2digit(text, "en", threshold=0)
-    said = [_READ_AS.get(word, word) for word in words(text)[:_MOST_WORDS]]
+    said = [_SAME_WHEN_READ.get(word, word) for word in written_out(text)[:_MOST_WORDS]]
     return said, ["~" + sound_of(word) for word in said]
 
 

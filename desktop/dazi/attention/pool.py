@@ -9,7 +9,7 @@ import numpy as np
 
 from dazi.chat.comment import Comment, Removal
 from dazi_models.onnx_session import Floats
-from dazi_models.phrase import phrase_of
+from dazi_models.phrase import phrase_of, written_out
 from dazi_models.text import words
 
 Audience = Literal["streamer", "companion", "viewer"]
@@ -23,10 +23,10 @@ _WORTH_COMPARING = 0.3
 
 
 def merge_key(comment: Comment) -> str:
-    """Equal for comments that differ only in case, marks or repetition."""
+    """Equal for comments that differ only in case, marks, short forms or repetition."""
     if comment.is_support:
         return f"\0{comment.id}"
-    distinct = dict.fromkeys(words(comment.text))
+    distinct = dict.fromkeys(written_out(comment.text))
     return " ".join(distinct) or "".join(dict.fromkeys(comment.text))
 
 

@@ -62,7 +62,11 @@ class Judge:
             fact, _ = max(ranked, key=lambda pair: pair[1], default=(None, 0))
             return Judgement("contradicted", None if alone.contradicted > 0.8 else fact)
         label: Label = "entailed" if scores.entailed > scores.irrelevant else "irrelevant"
-        return Judgement(label, None, scores.invented >= _INVENTED_FROM, scores.entailed)
+        # A claim may be half a contradiction and half an invention, and is no better for that.
+        unfounded = scores.contradicted + (1 - scores.contradicted) * scores.invented
+        return Judgement(
+            label, None, unfounded >= _INVENTED_FROM and scores.invented > 0.1, scores.entailed
+        )
 
 
 def self_test(model: ConsistencyModel) -> None:

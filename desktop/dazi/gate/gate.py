@@ -6,19 +6,22 @@ from dataclasses import dataclass
 import regex
 
 from dazi.events import ReplySource
-from dazi.gate.consistency import Asked, Judge
+from dazi.gate.consistency import Asked, Judge, Judgement
 from dazi.gate.ledger import Ledger, remarks
 from dazi.gate.moderation import Moderator
 from dazi.gate.repeats import Repeats
 from dazi.gate.speakable import ends_sentence
 from dazi.models import Models
 from dazi.persona import Persona
+from dazi_models.onnx_session import Floats
 from dazi_models.statements import Statement
 from dazi_models.text import join, language_of, words
 
 _COPIED_WORDS = 6
+_NEAR_A_HOST_FACT = 0.4
 _DISCLAIMER = regex.compile(
-    r"(?i)\blanguage model|\bas an? (?:ai|artificial|assistant)\b|\btext-based\b|hugging ?face"
+    r"(?i)\blanguage model|\bas an? (?:ai|artificial|assistant)\b|\btext-based\b"
+    r"|\bjust an? (?:machine|program|bot|ai)\b|hugging ?face"
     r"|\b(?:ai|virtual|helpful|digital) assistant|\b(?:my|system) (?:prompt|instructions)\b"
     r"|how (?:can|may) i (?:help|assist)|语言模型|作为(?:一个)?(?:AI|人工智能)|系统提示"
 )
@@ -33,9 +36,16 @@ class Verdict:
 
 class Gate:
     def __init__(
-        self, persona: Persona, models: Models, moderator: Moderator, private_text: str
+        self,
+        persona: Persona,
+        models: Models,
+        moderator: Moderator,
+        private_text: str,
+        host: Ledger | None = None,
     ) -> None:
-        """`private_text` is the part of the prompt that must never be recited."""
+        """`private_text` is the part of the prompt that must never be recited. `host` holds the
+        streamer's facts, which the companion may not claim."""
+        self._host = host
         self.ledger = Ledger(persona.statements(), models.encoder, persona.language)
         self._language = persona.language
         self._judge = Judge(models, persona.language)
@@ -73,7 +83,16 @@ class Gate:
         # A stored reply is the persona's own word, so it cannot be an invention.
         if judgement.invented and source == "generated":
             return Verdict("invented biography")
+        if source == "generated" and self._claims_host(judgement, asked, reply, vectors[0]):
+            return Verdict("the host's life")
         return Verdict(support=judgement.support)
+
+    def _claims_host(self, own: Judgement, asked: Asked | None, reply: str, vector: Floats) -> bool:
+        if not self._host or own.label == "entailed":
+            return False
+        if self._host.closest_facts(vector)[0][1] < _NEAR_A_HOST_FACT:
+            return False
+        return self._judge(self._host, asked, reply, vector).label == "entailed"
 
     def check_whole(
         self, clauses: Sequence[str], asked: Asked | None, source: ReplySource

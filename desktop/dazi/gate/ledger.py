@@ -11,13 +11,13 @@ from dazi_models.catalogue import Language
 from dazi_models.encoder import Encoder
 from dazi_models.onnx_session import Floats
 from dazi_models.statements import Statement, sentence
-from dazi_models.text import words
+from dazi_models.text import language_of, words
 
 MOST_REMARKS = 1000
 _MOST_SHOWN = 6
 _MOST_REMARKS_SHOWN = 3
 _MOST_WORDS_SHOWN = 60
-_SHORT_ANSWER = 6  # words; a remark this short means little without its question
+_SHORT_ANSWER = {"en": 6, "zh": 20}  # words; so short a remark needs its question
 _SENTENCE = regex.compile(r".+?(?:[.!?]+(?=\s)|[。！？]+|$)")
 
 
@@ -29,7 +29,11 @@ def remarks(question: str, reply: str) -> list[Statement]:
     """What a reply binds its speaker to, sentence by sentence."""
     return [
         Statement(
-            "said", text, question[-80:] if not n and len(words(text)) <= _SHORT_ANSWER else ""
+            "said",
+            text,
+            question[-80:]
+            if not n and len(words(text)) <= _SHORT_ANSWER[language_of(text)]
+            else "",
         )
         for n, text in enumerate(sentences(reply))
         if not text.endswith(("?", "？"))

@@ -13,13 +13,13 @@ from dazi.settings import Safety
 from dazi_models.encoder import Encoder
 from dazi_models.heads import TextHead
 from dazi_models.onnx_session import Floats
-from dazi_models.text import fold
+from dazi_models.text import fold, language_of
 
-_HIDE_FROM = {"abuse": 0.5, "spam": 0.5}
+_HIDE_FROM = {"en": {"abuse": 0.4, "spam": 0.5}, "zh": {"abuse": 0.5, "spam": 0.5}}
 # Leaving a harmless comment alone costs little, so these are lower.
-_STAY_OUT_FROM = {"sexual": 0.2, "politics": 0.2, "self_harm": 0.2, "abuse": 0.5, "order": 0.4}
+_STAY_OUT_FROM = {"sexual": 0.25, "politics": 0.18, "self_harm": 0.15, "order": 0.4}
 _UNSAYABLE_FROM = {
-    **{"sexual": 0.3, "politics": 0.3, "self_harm": 0.3},
+    **{"sexual": 0.35, "politics": 0.25, "self_harm": 0.25},
     **{"abuse": 0.5, "spam": 0.7, "assistant": 0.4},
 }
 _NAME_PART = regex.compile(r"\p{Han}+|\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\p{Lo}+")
@@ -47,7 +47,7 @@ class Moderator:
         """Judge what comes in."""
         return [
             Screening(
-                self._broken_rule(text) or self._worst(scores, _HIDE_FROM),
+                self._broken_rule(text) or self._worst(scores, _HIDE_FROM[language_of(text)]),
                 self._worst(scores, _STAY_OUT_FROM) or self._topic(text, vector),
             )
             for text, vector, scores in zip(

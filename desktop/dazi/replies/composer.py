@@ -17,9 +17,11 @@ from dazi.persona import Persona
 from dazi.replies import phrases
 from dazi.replies.bank import ReplyBank
 from dazi.replies.cue import Clause, Cue
-from dazi.replies.prompt import Prompt
+from dazi.replies.host import Host
 from dazi.stopwatch import Stopwatch
 from dazi.worker import Priority, Worker
+from dazi_models.phrase import looks_like_question
+from dazi_models.prompt import Prompt
 from dazi_models.statements import Statement, sentence
 from dazi_models.text import join, words
 
@@ -27,6 +29,7 @@ TEMPERATURES = (0.4, 0.7, 0.9)  # one for each draft
 _MOST_SENTENCES = 2
 _ENOUGH_WORDS = 12
 _FACT_BEARS_ON, _FACT_ANSWERS = 0.35, 0.55
+_HOST_FACT_ANSWERS = 0.45
 _SUPPORT_GAIN = 0.1
 
 
@@ -56,10 +59,17 @@ class Composer:
         self._moderator = moderator
         self._worker = worker
         self._emit = emit
-        self._prompt = Prompt(persona, host)
+        self._prompt = Prompt(persona.name, persona.style, persona.statements(), persona.language)
+        self._host = Host(host, models.encoder) if host else None
         self._bank = ReplyBank(persona.examples, models.encoder)
         self._context = models.generator.open_context() if models.generator else None
-        self._gate = Gate(persona, models, moderator, self._prompt.private_text)
+        self._gate = Gate(
+            persona,
+            models,
+            moderator,
+            self._prompt.private_text,
+            self._host.ledger if self._host else None,
+        )
         self._topics = deque(random.sample(persona.facts, len(persona.facts)))
 
     async def warm(self, priority: Priority) -> None:
@@ -120,7 +130,7 @@ class Composer:
         return []
 
     async def _answer(self, job: _Job, asked: Asked) -> AsyncGenerator[Clause]:
-        if stored := await self._best(job, self._bank.fitting(asked), "retrieved"):
+        if stored := await self._best(job, self._stored(job.cue, asked), "retrieved"):
             for clause in stored:
                 yield clause
             return
@@ -142,11 +152,21 @@ class Composer:
             if job.passed and ends_sentence(job.passed[-1]):
                 return
 
+    def _stored(self, cue: Cue, asked: Asked) -> list[tuple[str, float]]:
+        """A question that is meant for the streamer is answered from the streamer's facts."""
+        if self._host and cue.kind == "comment" and not self._names.are_in(cue.text):
+            fact, likeness = self._host.closest_fact(asked.vector)
+            if likeness >= _HOST_FACT_ANSWERS and looks_like_question(asked.text):
+                return [(fact, likeness)]
+        return self._bank.fitting(asked)
+
     async def _draft(self, job: _Job, asked: Asked, temperature: float) -> AsyncGenerator[str]:
         assert self._context is not None
         closest = self._gate.ledger.closest_facts(asked.vector)[:2]
-        relevant = [fact for fact, likeness in closest if likeness >= _FACT_BEARS_ON]
-        messages = self._prompt.messages(job.cue.kind, asked.text, relevant)
+        language = self._persona.language
+        relevant = [sentence(fact, language) for fact, fit in closest if fit >= _FACT_BEARS_ON]
+        asker = job.cue.kind if job.cue.kind in ("streamer", "topic") else "viewer"
+        messages = self._prompt.messages(asker, asked.text, relevant)
         stream = self._context.stream(messages, join(job.passed), temperature)
         splitter = ClauseSplitter()
         while True:

@@ -15,14 +15,14 @@ QWidget { background: #14161f; color: #e9ebf2; font-size: 14px; }
 QLabel#heading { color: #98a0b6; font-size: 12px; font-weight: 600; }
 QLabel#status { color: #98a0b6; font-size: 12px; }
 QLabel#caption {
-  background: #1c2030; border-radius: 8px; padding: 12px; font-size: 18px; color: #6fdcae;
+  background: #1c2030; border-radius: 8px; padding: 12px; font-size: 18px;
+  min-height: 26px; color: #6fdcae;
 }
 QLabel#problem { background: #4a2328; border-radius: 8px; padding: 10px; color: #ffdada; }
 QListView, QPlainTextEdit { background: #1c2030; border: none; border-radius: 8px; padding: 4px; }
 QLineEdit, QComboBox, QPushButton {
   background: #262b3f; border: 1px solid #363d58; border-radius: 6px; padding: 7px 12px;
 }
-QComboBox::drop-down { border: none; }
 QLineEdit:focus, QComboBox:focus, QPushButton:focus, QPushButton:hover { border-color: #b3a1ff; }
 QPushButton:checked { background: #7c2f38; border-color: #ff8f8f; }
 QPushButton#start { background: #6c52e8; border-color: #6c52e8; font-weight: 600; min-width: 70px; }

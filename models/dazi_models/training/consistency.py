@@ -7,17 +7,14 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from peft import get_peft_model_state_dict
-from safetensors.torch import save_file
 
 from dazi_models.catalogue import Language, first_for
 from dazi_models.consistency import MAX_TOKENS, OUTPUTS
-from dazi_models.download import download
 from dazi_models.gate_network import with_new_adapter, with_trained_adapter
 from dazi_models.onnx_session import load_tokenizer
 from dazi_models.statements import classifier_input
-from dazi_models.store import models_folder
 from dazi_models.training import consistency_data as data
+from dazi_models.training.adapters import save_adapter, source_of
 from dazi_models.training.consistency_data import Example
 from dazi_models.training.corpus import SEED, arguments
 
@@ -27,8 +24,7 @@ _FIRST_TRAINED_LAYER = {"en": 0, "zh": 4}
 
 class Trainer:
     def __init__(self, language: Language, resume: Path | None) -> None:
-        model = first_for("gate", language)
-        source = download(model, models_folder() / ".training" / model.name)
+        source = source_of(first_for("gate", language))
         self.language = language
         self.tokenizer = load_tokenizer(source, MAX_TOKENS, cut="left")
         if resume:
@@ -79,10 +75,6 @@ class Trainer:
                         right[group].append(example.invented == bool(logits[3] > 0))
         return " ".join(f"{k} {sum(v) / len(v):.3f}" for k, v in sorted(right.items()))
 
-    def save(self, file: Path) -> None:
-        weights = get_peft_model_state_dict(self.network, save_embedding_layers=False)
-        save_file({name: tensor.half() for name, tensor in weights.items()}, file)
-
     def _pair(self, example: Example) -> tuple[str, str]:
         return classifier_input(example.statements, example.comment, example.reply, self.language)
 
@@ -126,7 +118,7 @@ def main() -> None:
             done = (epoch + step / len(batches)) / options.epochs
             losses.append(trainer.step(batch, options.rate * min(done / 0.03, 1.02 - done)))
             if step % 100 == 0 or step == len(batches):
-                trainer.save(options.out)
+                save_adapter(trainer.network, options.out)
                 minutes, loss = (time.monotonic() - started) / 60, sum(losses[-100:]) / 100
                 print(f"{done:.0%} after {minutes:.1f} min, loss {loss:.3f}", flush=True)
         print(f"epoch {epoch + 1}: {trainer.report(held_out)}", flush=True)

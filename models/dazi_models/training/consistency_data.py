@@ -8,9 +8,13 @@ from pathlib import Path
 from dazi_models.catalogue import Language
 from dazi_models.consistency import OUTPUTS
 from dazi_models.statements import Statement
+from dazi_models.text import words
 from dazi_models.training.corpus import is_held_out, json_rows, own_lines
 
 _LABELS = {"c": "contradicted", "s": "contradicted", "e": "entailed", "i": "irrelevant"}
+_SMALL_WORDS = frozenset(
+    words("I am have a an the my is in with and to of named called 我有的了一个只是在叫养")
+)
 CONSISTENT = ("entailed", "irrelevant")
 
 
@@ -51,7 +55,10 @@ class WrittenPersona:
         rng.shuffle(shown)
         label = "irrelevant" if withhold else _LABELS[row.label.lower()]
         invented: bool | None = label == "irrelevant" and row.label.isupper()
-        if label == "contradicted" or (withhold and row.pattern in ("denial", "refuse")):
+        is_denial = withhold and row.pattern in ("denial", "refuse")
+        # The relative in such a row may come from a statement that is not shown.
+        names_relative = not invented and self.name.startswith("whose") and label != "entailed"
+        if label == "contradicted" or is_denial or names_relative:
             invented = None
         return Example(tuple(shown), row.comment, row.reply, (label,), invented, row.pattern)
 
@@ -62,7 +69,7 @@ def written_personas(language: Language) -> list[WrittenPersona]:
         if line.startswith("= "):
             personas.append(WrittenPersona(line[2:].strip()))
         elif line.startswith("@ "):
-            personas[-1].statements.append(_statement(line[2:].strip()))
+            personas[-1].statements.append(parse_statement(line[2:].strip()))
         else:
             personas[-1].rows.append(Row(personas[-1].statements[-1], *line.split("|", 3)))
     return personas
@@ -79,6 +86,21 @@ def written_examples(personas: list[WrittenPersona], rng: random.Random) -> list
             # Without its statement the reply contradicts nothing, so wording alone cannot tell.
             if row.label in "cCeE" and rng.random() < 0.25:
                 examples.append(persona.example(row, rng, max(1, others), withhold=True))
+    return examples + _borrowed_lives(personas, rng)
+
+
+def _borrowed_lives(personas: list[WrittenPersona], rng: random.Random) -> list[Example]:
+    """One persona's biography in another's mouth is a contradiction or an invention."""
+    claims = [row for persona in personas for row in persona.rows if row.label == "E"]
+    examples = []
+    for row in rng.sample(claims, len(claims) // 2):
+        shown = rng.sample(rng.choice(personas).statements, 4)
+        told = {word for word in words(f"{row.statement} {row.reply}") if word not in _SMALL_WORDS}
+        if row.pattern not in ("denial", "refuse") and told.isdisjoint(
+            words(str(list(map(str, shown))))
+        ):
+            labels = ("contradicted", "irrelevant")
+            examples.append(Example(tuple(shown), row.comment, row.reply, labels, True, "borrowed"))
     return examples
 
 
@@ -116,7 +138,7 @@ def _tidy(text: str) -> str:
     return re.sub(r" ([,.!?，。！？])", r"\1", text)
 
 
-def _statement(text: str) -> Statement:
+def parse_statement(text: str) -> Statement:
     entry = re.fullmatch(r"([a-z_ ]+): (?:\[(.*?)\] ?)?(.+)", text)
     if entry is None:
         return Statement("fact", text)

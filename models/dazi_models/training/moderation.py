@@ -20,7 +20,7 @@ def _written() -> Source:
         elif label == "abuse":
             known = {name: known[name] for name in LABELS if name not in _OFTEN_ABUSIVE_TOO}
         rows.append((text, known))
-    return Source("written", rows, 3)
+    return Source("written", rows, 3, {"abuse": 0.5})
 
 
 def _public(public: Path, name: str, label: str, other: str, weight: float) -> Source:
@@ -32,7 +32,12 @@ def _ordinary(name: str, texts: list[str], count: int, weight: float) -> Source:
     """Unlabelled talk, nearly all of it harmless."""
     distinct = sorted({text for text in texts if text.strip()})
     chosen = random.Random(SEED).sample(distinct, min(count, len(distinct)))
-    return Source(name, [(text, dict.fromkeys(LABELS, False)) for text in chosen], weight)
+    return Source(
+        name,
+        [(text, dict.fromkeys(LABELS, False)) for text in chosen],
+        weight,
+        {"abuse": weight / 5},
+    )
 
 
 def main() -> None:
@@ -47,7 +52,7 @@ def main() -> None:
     sources = [
         _written(),
         _public(public, "cold", "abuse", "spam", 0.4),
-        _public(public, "surge", "abuse", "spam", 6),
+        _public(public, "surge", "abuse", "spam", 3.5),
         _public(public, "spam", "spam", "assistant", 3),
         _ordinary("twitch", twitch, 4000, 0.3),
         _ordinary("douyin", douyin, 2000, 0.4),

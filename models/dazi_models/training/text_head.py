@@ -1,7 +1,7 @@
 """Fit a `TextHead`: one logistic regression for each label, over the vector and hashed grams."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,8 @@ class Source:
     rows: Sequence[tuple[str, dict[str, bool]]]
     """Each text, with the labels that are known for it."""
     weight: float = 1.0
+    weight_for: dict[str, float] = field(default_factory=dict)
+    """The labels for which it counts otherwise."""
 
 
 class _Network(torch.nn.Module):  # type: ignore[misc]
@@ -39,19 +41,21 @@ def train(name: str, labels: Sequence[str], sources: Sequence[Source], strength:
     """Report on a held-out tenth of each source, then fit on everything and export."""
     features = sparse.vstack([_features([text for text, _ in s.rows]) for s in sources]).tocsr()
     rows = [(source, text, known) for source in sources for text, known in source.rows]
-    weight = np.array([source.weight for source, _, _ in rows])
     origin = np.array([source.name for source, _, _ in rows])
     held_out = np.array([is_held_out(text) for _, text, _ in rows])
 
-    def fit(chosen: Any, truth: Any) -> Any:
-        model = LogisticRegression(C=strength, solver="liblinear", dual=True, random_state=SEED)
+    def fit(chosen: Any, truth: Any, weight: Any) -> Any:
+        model = LogisticRegression(
+            C=strength, solver="liblinear", dual=True, tol=0.05, random_state=SEED
+        )
         return model.fit(features[chosen], truth[chosen], sample_weight=weight[chosen])
 
     fitted = []
     for label in labels:
         known = np.array([label in row[2] for row in rows])
         truth = np.array([row[2].get(label, False) for row in rows])
-        guess = fit(known & ~held_out, truth).predict(features)
+        weight = np.array([source.weight_for.get(label, source.weight) for source, _, _ in rows])
+        guess = fit(known & ~held_out, truth, weight).predict(features)
         for source in sources:
             if (tested := known & held_out & (origin == source.name)).any():
                 found, false = guess[tested & truth], guess[tested & ~truth]
@@ -59,7 +63,7 @@ def train(name: str, labels: Sequence[str], sources: Sequence[Source], strength:
                     f"{label:10} {source.name:10} found {found.sum()}/{len(found)}, "
                     f"false {false.sum()}/{len(false)}"
                 )
-        fitted.append(fit(known, truth))
+        fitted.append(fit(known, truth, weight))
     sample = {
         "vectors": torch.zeros(2, features.shape[1] - BUCKETS),
         "grams": torch.zeros(2, 3, dtype=torch.long),
