@@ -4,12 +4,19 @@ import os
 import subprocess
 import sys
 import time
+from collections import deque
 
+import numpy as np
 import pytest
+from virtual_time import run_virtually
 
 from dazi import audio_devices
 from dazi.audio_devices import AudioDevice, find_device
+from dazi.clock import Clock
 from dazi.errors import DaziError
+from dazi.hearing.echo import WithoutEcho
+from dazi.hearing.microphone import RATE, read_sound
+from dazi_assets import DEMO
 
 # In a new process, since PortAudio lists the devices once, when it is imported.
 LOOP_BACK = """
@@ -64,3 +71,28 @@ def test_a_device_is_found_by_a_part_of_its_name_and_never_guessed(monkeypatch):
     for choice, cause in (("microphone", "Several"), ("headset", "None"), ("7", "None")):
         with pytest.raises(DaziError, match=cause):
             find_device(choice, "input")
+
+
+def test_the_companions_voice_is_taken_out_of_the_microphone_and_the_streamers_stays():
+    speech = read_sound(DEMO / "streamer.ogg")
+    companion = np.concatenate([speech[1 * RATE : 9 * RATE], np.zeros(5 * RATE, np.float32)])
+    heard = 0.5 * np.roll(companion, int(0.15 * RATE))
+    heard[9 * RATE :] += speech[17 * RATE : 21 * RATE]
+    played = deque()
+
+    class Room:
+        name = "room"
+
+        async def read(self, clock):
+            for start in range(0, len(heard), 512):
+                played.append(companion[start : start + 512])
+                yield 0, heard[start : start + 512]
+
+    async def listen():
+        blocks = WithoutEcho(Room(), played, RATE).read(Clock())
+        return np.concatenate([block async for _, block in blocks])
+
+    clean = run_virtually(listen())
+    echo, streamer = slice(3 * RATE, 9 * RATE), slice(9 * RATE, 13 * RATE)
+    assert clean[echo].std() < 0.05 * heard[echo].std()
+    assert clean[streamer].std() > 0.7 * heard[streamer].std()

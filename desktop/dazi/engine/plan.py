@@ -7,6 +7,7 @@ from dazi.chat.comment import ChatSource
 from dazi.chat.sources import open_source
 from dazi.clock import Clock
 from dazi.errors import DaziError
+from dazi.hearing.echo import WithoutEcho
 from dazi.hearing.microphone import DeviceMicrophone, FileMicrophone, Microphone
 from dazi.persona import Persona, read_persona
 from dazi.settings import Mode, Settings, StreamChoices
@@ -76,20 +77,16 @@ def demo_plan(speaker: str) -> Plan:
 
 
 def open_stream(plan: Plan, clock: Clock) -> Stream:
+    persona, host = read_persona(plan.persona), read_persona(plan.host) if plan.host else None
+    chats, microphone = tuple(map(open_source, plan.chats)), _microphone(plan.mic)
     needs_no_speaker = plan.mode == "assist" and not _is_file(plan.speaker)
-    stream = Stream(
-        persona=read_persona(plan.persona),
-        host=read_persona(plan.host) if plan.host else None,
-        chats=tuple(map(open_source, plan.chats)),
-        microphone=_microphone(plan.mic),
-        speaker=_speaker("none" if needs_no_speaker else plan.speaker, clock),
-        mode=plan.mode,
-        settings=plan.settings,
-    )
-    uses_device = isinstance(stream.speaker, DeviceSpeaker)
-    if plan.speed != 1 and (uses_device or isinstance(stream.microphone, DeviceMicrophone)):
+    speaker = _speaker("none" if needs_no_speaker else plan.speaker, clock)
+    is_listening = microphone is not None and microphone.is_live
+    if plan.speed != 1 and (is_listening or isinstance(speaker, DeviceSpeaker)):
         raise DaziError("--speed works with files. Give a file or `none` for --mic and --speaker.")
-    return stream
+    if microphone and is_listening and isinstance(speaker, DeviceSpeaker):
+        microphone = WithoutEcho(microphone, speaker.just_played, speaker.rate)
+    return Stream(persona, host, chats, microphone, speaker, plan.mode, plan.settings)
 
 
 def _is_file(choice: str) -> bool:

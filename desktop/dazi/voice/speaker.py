@@ -2,6 +2,7 @@
 
 import threading
 import wave
+from collections import deque
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,7 @@ class Speaker:
     is_audible = True
 
     def __init__(self, rate: int) -> None:
-        self._rate = rate
+        self.rate = rate
         self._lock = threading.Lock()
         self._queue: Floats = np.zeros(0, np.float32)
         self._played = 0
@@ -36,18 +37,18 @@ class Speaker:
 
     def add(self, samples: Floats, rate: int) -> tuple[float, float]:
         """Queue a sound. Return the values of `played` at which it starts and ends."""
-        if rate != self._rate:
-            samples = soxr.resample(samples, rate, self._rate)
+        if rate != self.rate:
+            samples = soxr.resample(samples, rate, self.rate)
         self._catch_up()
         with self._lock:
             start = self._played + len(self._queue)
             self._queue = np.concatenate([self._queue, samples])
-        return start / self._rate, (start + len(samples)) / self._rate
+        return start / self.rate, (start + len(samples)) / self.rate
 
     def played(self) -> float:
         """Seconds of queued sound played so far."""
         self._catch_up()
-        return self._played / self._rate
+        return self._played / self.rate
 
     def pause(self, paused: bool) -> None:
         self._catch_up()
@@ -64,7 +65,7 @@ class Speaker:
     def _draw(self, count: int) -> Floats:
         block = np.zeros(count, np.float32)
         with self._lock:
-            fade = min(count, len(self._queue), int(self._rate * _FADE_SECONDS))
+            fade = min(count, len(self._queue), int(self.rate * _FADE_SECONDS))
             taken = min(count, len(self._queue))
             if self.is_paused:
                 taken = fade if self._was_sounding else 0
@@ -92,7 +93,7 @@ class ClockSpeaker(Speaker):
         if self._path:
             self._raw = self._path.open("wb")
             self._file = wave.Wave_write(self._raw)
-            self._file.setparams((1, 2, self._rate, 0, "NONE", ""))
+            self._file.setparams((1, 2, self.rate, 0, "NONE", ""))
 
     def close(self) -> None:
         self._catch_up()
@@ -101,8 +102,8 @@ class ClockSpeaker(Speaker):
             self._raw.close()
 
     def _catch_up(self) -> None:
-        while (due := int(self._clock.now() * self._rate) - self._written) > 0:
-            block = self._draw(min(due, 10 * self._rate))
+        while (due := int(self._clock.now() * self.rate) - self._written) > 0:
+            block = self._draw(min(due, 10 * self.rate))
             self._written += len(block)
             if self._file:
                 self._file.writeframes((block.clip(-1, 1) * 32767).astype(np.int16).tobytes())
@@ -116,16 +117,17 @@ class DeviceSpeaker(Speaker):
         super().__init__(self._device.rate)
         self.name = self._device.name
         self._stream: Any = None
+        self.just_played: deque[Floats] = deque(maxlen=100)
 
     def open(self) -> None:
         library = portaudio()
         try:
             self._stream = library.OutputStream(
                 device=self._device.index,
-                samplerate=self._rate,
+                samplerate=self.rate,
                 channels=min(2, self._device.channels),
                 dtype="float32",
-                blocksize=self._rate // 50,
+                blocksize=self.rate // 50,
                 latency=0.06,
                 callback=self._fill,
             )
@@ -139,4 +141,5 @@ class DeviceSpeaker(Speaker):
             self._stream.close()
 
     def _fill(self, block: Floats, count: int, *_: object) -> None:
-        block[:] = self._draw(count)[:, None]
+        self.just_played.append(sound := self._draw(count))
+        block[:] = sound[:, None]

@@ -1,0 +1,46 @@
+"""Take the companion's own voice out of what the microphone hears."""
+
+from collections import deque
+from collections.abc import AsyncIterator
+
+import numpy as np
+import soxr
+from pywebrtc_audio import EchoCanceller
+
+from dazi.clock import Clock
+from dazi.hearing.microphone import RATE, Microphone
+from dazi_models.onnx_session import Floats
+
+_FRAME = RATE // 100  # The canceller would pad anything but whole 10 ms frames.
+_MOST_AHEAD = RATE // 10
+
+
+class WithoutEcho:
+    """`played` is filled by the speaker with each block that it plays, silence included."""
+
+    is_live = True
+
+    def __init__(self, microphone: Microphone, played: deque[Floats], played_rate: int) -> None:
+        self.name = microphone.name
+        self._microphone = microphone
+        self._played = played
+        self._played_rate = played_rate
+
+    async def read(self, clock: Clock) -> AsyncIterator[tuple[float, Floats]]:
+        canceller = EchoCanceller(sample_rate=RATE)
+        resampler = soxr.ResampleStream(self._played_rate, RATE, 1, quality="QQ")
+        near: Floats = np.zeros(0, np.float32)
+        far: Floats = near
+        async for end, block in self._microphone.read(clock):
+            played = [
+                resampler.resample_chunk(self._played.popleft()) for _ in range(len(self._played))
+            ]
+            near, far = np.concatenate([near, block]), np.concatenate([far, *played])
+            # The canceller learns a steady delay, so the streams shift only when they must.
+            if end > clock.now() - 0.05 and len(far) > len(near) + _MOST_AHEAD:
+                far = far[-len(near) - _MOST_AHEAD // 4 :]
+            if count := len(near) // _FRAME * _FRAME:
+                far = np.pad(far, (max(0, count - len(far)), 0))
+                clean = canceller.process(near[:count], far[:count])
+                near, far = near[count:], far[count:]
+                yield end - len(near) / RATE, np.asarray(clean, np.float32)
