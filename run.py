@@ -52,7 +52,7 @@ def install(gpu: bool) -> bool:
     """Bring `.venv` up to date. Return whether there was anything to do."""
     recipe = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
     wanted = hashlib.sha256(recipe + f"{ROOT} {gpu}".encode(errors="replace")).hexdigest()
-    stamp, has_gpu_wheels = VENV / "installed", VENV / "gpu-wheels"
+    stamp = VENV / "installed"
     if PYTHON.exists() and stamp.exists() and stamp.read_text(encoding="ascii") == wanted:
         return False
     tell("Installing Dazi into .venv. The first time, this takes a few minutes.")
@@ -60,29 +60,43 @@ def install(gpu: bool) -> bool:
     if not PYTHON.exists() or not any(PYTHON.parent.glob("pip*")):
         hint = "On Debian and Ubuntu, run: sudo apt-get install python3-venv"
         must([sys.executable, "-m", "venv", "--clear", VENV], f"No .venv could be made. {hint}")
-    # The CPU and NVIDIA wheels write the same files, so one kind is removed before the other comes.
-    if has_gpu_wheels.exists():
-        pip("uninstall", "--yes", *CPU_WHEELS, *GPU_WHEELS)
-        has_gpu_wheels.unlink()
-    pip("install", "--constraint", "constraints.txt", "--editable", ".[dev]")
-    if gpu:
-        has_gpu_wheels.touch()
-        pip("install", "--constraint", "constraints.txt", "--editable", ".[dev,gpu]")
-        pip("uninstall", "--yes", *CPU_WHEELS, *GPU_WHEELS)
-        pip("install", "--constraint", "constraints.txt", "--no-deps", *GPU_WHEELS)
+    if not (gpu and install_wheels(gpu=True)):
+        if gpu:
+            tell(
+                "The NVIDIA packages did not install. Dazi uses the CPU; delete .venv to try again."
+            )
+        if not install_wheels(gpu=False):
+            sys.exit("The installation stopped. Run this again to go on.")
     stamp.write_text(wanted, encoding="ascii")
     return True
 
 
-def pip(*arguments: str) -> None:
-    must([PYTHON, "-m", "pip", *arguments], "The installation stopped. Run this again to go on.")
+def install_wheels(gpu: bool) -> bool:
+    """The CPU and NVIDIA wheels write the same files, so one kind goes before the other comes."""
+    pinned = ("install", "--constraint", "constraints.txt")
+    remove_both = ("uninstall", "--yes", *CPU_WHEELS, *GPU_WHEELS)
+    has_gpu_wheels = VENV / "gpu-wheels"
+    steps: list[tuple[str, ...]] = [remove_both] if has_gpu_wheels.exists() else []
+    if gpu:
+        has_gpu_wheels.touch()
+        steps += [(*pinned, "-e", ".[dev,gpu]"), remove_both, (*pinned, "--no-deps", *GPU_WHEELS)]
+    else:
+        steps.append((*pinned, "-e", ".[dev]"))
+    if not all(pip(*step) for step in steps):
+        return False
+    if not gpu:
+        has_gpu_wheels.unlink(missing_ok=True)
+    return True
+
+
+def pip(*arguments: str) -> bool:
+    command = [str(PYTHON), "-m", "pip", *arguments]
+    return subprocess.run(command, cwd=ROOT, stdout=sys.stderr).returncode == 0
 
 
 def must(command: list[str | Path], failure: str) -> None:
     """A set-up step. Its output goes to standard error, which leaves Dazi's own output clean."""
-    if subprocess.run(
-        command, cwd=ROOT if "pip" in command else None, stdout=sys.stderr
-    ).returncode:
+    if subprocess.run(command, stdout=sys.stderr).returncode:
         sys.exit(failure)
 
 

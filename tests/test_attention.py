@@ -98,7 +98,19 @@ def test_in_a_flood_the_one_question_is_answered_and_queues_stay_bounded():
         ("Wren", "Who is Wren?", "Who is Wren?"),
         ("Wren", "Wrench, please.", "Wrench, please."),
         ("Wren", "Wren?", "Wren?"),
+        ("Wren", "Are you Wren?", "Are you Wren?"),
+        ("Wren", "Wren is great", "Wren is great"),
+        ("小雨", "小于三", "小于三"),
+        ("小桃", "小桃的猫叫什么", "小桃的猫叫什么"),
     ],
 )
 def test_a_call_by_name_is_told_from_a_mention(name, text, bare):
     assert Names([name]).without_call(text) == bare
+
+
+def test_supporters_leave_room_for_questions_and_clear_when_thanked():
+    names = ["DarkLord99", "mossy_rock", "TeaKettle", "nightjar", "Pumpernickel"]
+    chat = [comment(1, "", name, kind="sub", id=name) for name in names] + [comment(2, "why?")]
+    show = Show("assist", [(5, 7, "Thank you Dark Lord, and thanks Mossy Rock!")], chat).play()
+    assert [event.id for event in show.all("answered")] == names[:2]
+    assert [row for row, _ in listed(show)] == ["TeaKettle", "nightjar", "why?", "Pumpernickel"]

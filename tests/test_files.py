@@ -8,7 +8,7 @@ import soundfile
 from virtual_time import run_virtually
 
 from dazi.chat.comment import Comment
-from dazi.chat.saved import SavedChat
+from dazi.chat.saved import SavedChat, read_chat
 from dazi.clock import Clock
 from dazi.errors import DaziError
 from dazi.hearing.microphone import FileMicrophone
@@ -154,3 +154,8 @@ def test_settings_that_are_not_understood_are_never_overwritten():
     with pytest.raises(DaziError, match="format"):
         update_settings("stream", mode="solo")
     assert settings_file().read_text() == "format = 2\n"
+
+
+def test_an_emoji_that_was_cut_in_two_is_dropped(file):
+    file.write_text(r'{"t": 0, "text": "\ud83d\ude00 hi \ud83d"}', encoding="utf-8")
+    assert [comment.text for comment in read_chat(file)] == ["😀 hi "]

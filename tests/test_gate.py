@@ -143,6 +143,37 @@ def test_a_listed_word_is_not_found_in_innocent_ones(text):
 
 
 @pytest.mark.parametrize(
+    ("entry", "text", "is_found"),
+    [
+        ("darn", "darning", True),
+        ("darn", "d*rn", True),
+        ("turnip", "🆃🆄🆁🅽🅸🅿", True),
+        ("hell", "he'll come", False),
+        ("shit", "Let's hit it", False),
+        ("Ian", "am I an extra at the LAN party", False),
+        ("Ian", "I a n", True),
+        ("萝卜", "落，不", False),
+    ],
+)
+def test_endings_and_word_edges(entry, text, is_found):
+    assert bool(WordList([entry]).find(text)) == is_found
+
+
+def test_a_private_chinese_name_needs_its_tones():
+    town = WordList(["上海"], in_disguise=False)
+    assert [town.find(text) for text in ("伤害很高", "在尚海", "shanghai")] == [
+        None,
+        "上海",
+        "上海",
+    ]
+
+
+def test_a_claim_binds_even_if_a_question_follows_it():
+    said = remarks("", "I love St. Kilda, what about you? Really?\nI ski")
+    assert [remark.text for remark in said] == ["I love St. Kilda", "I ski"]
+
+
+@pytest.mark.parametrize(
     ("text", "is_link"),
     [
         ("https://x.example/a?b=1", True),
@@ -151,6 +182,10 @@ def test_a_listed_word_is_not_found_in_innocent_ones(text):
         ("看www.a.cn吧", True),
         ("youtu.be/abc", True),
         ("me@mail.org", True),
+        ("linktr.ee/someone", True),
+        ("streamboo. com", True),
+        ("Awww...thanks", False),
+        ("nice.gg", False),
         ("wait.it works", False),
         ("version 1.2.3 of main.py", False),
         ("ok...come on", False),

@@ -23,7 +23,7 @@ def run(tmp_path, monkeypatch):
     module.PYTHON.touch()
     module.PYTHON.with_name("pip").touch()
     module.calls = []
-    monkeypatch.setattr(module, "pip", lambda *arguments: module.calls.append(arguments))
+    monkeypatch.setattr(module, "pip", lambda *arguments: not module.calls.append(arguments))
     return module
 
 
@@ -36,7 +36,7 @@ def test_the_second_time_installs_nothing_until_the_versions_change(run):
 
 def test_an_interrupted_installation_is_taken_up_again(run, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
-        patch.setattr(run, "pip", lambda *_: sys.exit("stopped"))
+        patch.setattr(run, "pip", lambda *_: False)
         run.install(gpu=False)
     assert run.install(gpu=False)
 
@@ -50,6 +50,13 @@ def test_nvidia_wheels_go_in_last_and_come_out_before_the_cpu_ones_return(run):
     run.calls.clear()
     run.install(gpu=False)
     assert [call[0] for call in run.calls] == ["uninstall", "install"]
+
+
+def test_nvidia_wheels_that_do_not_install_give_way_to_the_cpu_ones(run, monkeypatch, capsys):
+    monkeypatch.setattr(run, "pip", lambda *step: run.calls.append(step) or "gpu]" not in step[-1])
+    assert run.install(gpu=True)
+    assert run.calls[-1][-1] == ".[dev]"
+    assert "uses the CPU" in capsys.readouterr().err
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems' wheels bring their libraries")

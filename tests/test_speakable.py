@@ -39,6 +39,21 @@ CASES = [
     ("这个*真的*好玩【笑】。", ["这个真的好玩。"]),
     ("他说：“快跑！”我就跑了。", ["他说：", "“快跑！”", "我就跑了。"]),
     ("...", []),
+    ("*不*喜欢。这个*好笑*吗？", ["不喜欢。", "这个好笑吗？"]),
+    ("*yes* please. *Minecraft* Java is best.", ["yes please.", "Minecraft Java is best."]),
+    ("Aww, *pats your head* good job.", ["Aww,", "good job."]),
+    ("**waves at chat** _hides behind desk_ Hello!", ["Hello!"]),
+    ("欢迎回来，*递上一杯茶*慢慢喝。", ["欢迎回来，", "慢慢喝。"]),
+    ("10~15 min is 2*3 or 4*5.", ["10 to 15 min is 2×3 or 4×5."]),
+    ("3：30开始，要3~5周。", ["3：30开始，", "要3到5周。"]),
+    ("Awww...thanks!", ["Awww...thanks!"]),
+    ("Press [E] to open.", ["Press E to open."]),
+    ("我最喜欢【原神】了。", ["我最喜欢原神了。"]),
+    ("Assistant: Hello!\nUser: how are you?", ["Hello!"]),
+    ("Hello!<|im_end|>\n<|im_start|>user\nWhat now?", ["Hello!"]),
+    ("[THINK]plan it. okay[/THINK]Hi!", ["Hi!"]),
+    ("Nice (◕‿◕) :smile: -_- one.", ["Nice one."]),
+    ("Hi dark_lord_99.", ["Hi dark lord 99."]),
 ]
 
 

@@ -8,9 +8,11 @@ import soundfile
 from fakes import WREN, Show, comment
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from virtual_time import run_virtually
 
 from dazi.chat.comment import Removal
 from dazi.engine.policy import Room, Waiting, next_turn
+from dazi.errors import DaziError
 from dazi.persona import Persona
 from dazi.replies.host import third_person
 
@@ -236,13 +238,61 @@ def test_a_question_for_the_host_is_answered_from_their_facts_in_the_third_perso
     ("fact", "told"),
     [
         ("I'm a nurse.", "Ada is a nurse."),
-        ("I have never seen my cousin.", "Ada has never seen Ada's cousin."),
-        ("I really can't swim.", "Ada really can't swim."),
-        ("I never watch films.", "Ada never watches films."),
-        ("I study law.", "Ada studies law."),
-        ("I moved last year.", "Ada moved last year."),
+        ("My dog is old.", "Ada's dog is old."),
+        ("I stream on Tuesdays and Fridays.", "Ada streams on Tuesdays and Fridays."),
+        ("I sold my car.", 'Ada says, "I sold my car."'),
+        ("I live in Leeds and love tea.", 'Ada says, "I live in Leeds and love tea."'),
+        ("We have a dog.", 'Ada says, "We have a dog."'),
+        ("我们家有猫。", "Ada说：“我们家有猫。”"),
         ("我养了猫。", "Ada养了猫。"),
     ],
 )
 def test_third_person(fact, told):
     assert third_person(fact, "Ada") == told
+
+
+def test_a_question_does_not_swallow_the_talk_that_follows_it():
+    talk = [(t, t + 3, f"Anyway, about level {t} then.") for t in (2.6, 6.2, 9.8, 13.4, 17)]
+    show = Show(speech=[QUESTION, *talk], step=0.1).play()
+    assert "level 9.8" not in str(show.models.generator.prompts)
+    assert not [said for said in show.all("said") if said.start > 20]
+
+
+def test_a_question_survives_an_answer_to_chat():
+    speech = [(5, 6, "Wren, do you like rain?"), (6.3, 8, "What keyboard am I using?")]
+    show = Show(speech=speech, chat=[comment(1, "what keyboard are you using?")]).play()
+    assert [said.to for said in show.all("said")] == ["streamer"]
+
+
+def test_a_comment_whose_answer_was_cut_off_gets_one_more_try():
+    show = Show("solo", [(2.4, 3, "Oh look there.")], [comment(1, "why?")], [LONG], length=9).play()
+    assert [said.interrupted for said in show.all("said")] == [True, False]
+    assert show.all("answered")[0].t > 5
+
+
+def test_a_run_does_not_outlast_its_files_for_long():
+    show = Show("solo", chat=[comment(n / 10, f"thing{n}?") for n in range(60)]).play()
+    assert show.events[-1].t < 60
+
+
+def test_a_listener_that_fails_ends_the_run():
+    def listener(event):
+        if event.type == "heard":
+            raise BrokenPipeError
+
+    with pytest.raises(BrokenPipeError):
+        run_virtually(Show(speech=[QUESTION], length=20).run(listener))
+
+
+def test_a_microphone_that_drops_out_is_opened_again():
+    show = Show(speech=[(6, 7, "Wren, still there?")], chat=[comment(12, "bye")])
+    working = show.microphone.read
+
+    async def unplugged(clock):
+        show.microphone.read = working
+        raise DaziError("The microphone stopped sending sound.")
+        yield
+
+    show.microphone.read, show.microphone.is_live = unplugged, True
+    show.play()
+    assert len(show.all("problem")) == len(show.all("said")) == 1

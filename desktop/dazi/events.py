@@ -90,7 +90,7 @@ class Blocked(Event):
 
 @dataclass(frozen=True)
 class Caption(Event):
-    """One clause, as it starts to play."""
+    """One clause, as it starts to play. Empty if the reply stopped before a word was heard."""
 
     type = "caption"
     text: str

@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ from dazi.errors import DaziError
 
 LARGEST_TOML = 16_000_000  # characters
 LONGEST_LINE = 64_000_000
+_HALF_A_CHARACTER = re.compile(r"\\u[dD][89a-fA-F]")
 
 
 class Record(BaseModel):
@@ -69,6 +71,8 @@ def read_json_lines(path: Path, record: type[R]) -> Iterator[R]:
                 continue
             try:
                 data = json.loads(line)
+                if _HALF_A_CHARACTER.search(line):  # An emoji that was cut in two.
+                    data = json.loads(json.dumps(data, ensure_ascii=False).encode(errors="ignore"))
             except (ValueError, RecursionError) as error:
                 cause = getattr(error, "msg", error)
                 raise DaziError(

@@ -5,14 +5,18 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import StringConstraints, field_validator, model_validator
+from pydantic import AfterValidator, StringConstraints, field_validator, model_validator
 
 from dazi.files import StrictRecord, read_toml
 from dazi_models.catalogue import Language
 from dazi_models.statements import Statement
-from dazi_models.text import language_of
+from dazi_models.text import main_language
 
-Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
+Text = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=2000),
+    AfterValidator(lambda text: " ".join(text.split())),
+]
 
 _LANGUAGE_NAMES = {"english": "en", "chinese": "zh", "中文": "zh"}
 
@@ -38,7 +42,7 @@ class Persona(StrictRecord):
         if not isinstance(data, dict) or "language" in map(str.lower, data):
             return data
         facts = next((value for key, value in data.items() if key.lower() == "facts"), None)
-        return {**data, "language": language_of(str(facts or list(data.values())))}
+        return {**data, "language": main_language(str(facts or list(data.values())))}
 
     @field_validator("language", mode="before")
     @classmethod

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -44,20 +45,28 @@ def load(model: Model) -> Loaded:
     """Prepare the model if need be, open it, and run it once."""
     language, fallback = model.languages[0], ""
     if preferred_device() == "cuda":
-        folder = store.prepare(model, "cuda")
-        fallback = _try_on_gpu(model.role, folder, language)
-        if not fallback:
-            try:
-                return Loaded(_open(model.role, folder, "cuda", language), "cuda")
-            except Exception as error:  # The other models may have filled the card since the trial.
-                fallback = _last_line(str(error))
+        try:
+            folder = store.prepare(model, "cuda")
+            _try_on_gpu(model.role, folder, language)
+            return Loaded(_open(model.role, folder, "cuda", language), "cuda")
+        except Exception as error:  # Each runtime has exception types of its own.
+            fallback = _last_line(str(error))
         log.warning("%s runs on the CPU, because the GPU failed: %s", model.name, fallback)
     folder = store.prepare(model)
     try:
         return Loaded(_open(model.role, folder, "cpu", language), "cpu", fallback)
-    except Exception as error:  # Each runtime has exception types of its own.
+    except Exception as error:
         remedy = "" if model.is_local else f" `dazi models remove {model.name}` starts it afresh."
         raise ModelError(f"{folder} does not load: {_last_line(str(error))}{remedy}") from error
+
+
+def prepare(model: Model) -> None:
+    """Prepare the model for the device that `load` will try first, or else for the CPU."""
+    if preferred_device() == "cuda":
+        with suppress(ModelError):
+            store.prepare(model, "cuda")
+            return
+    store.prepare(model)
 
 
 def exercise(role: Role, runtime: Any) -> None:
@@ -103,16 +112,14 @@ def _open(role: Role, folder: Path, device: Device, language: Language) -> Any:
     return runtime
 
 
-def _try_on_gpu(role: Role, folder: Path, language: Language) -> str:
-    """Run the model in a child process, which may safely crash. Return what went wrong."""
+def _try_on_gpu(role: Role, folder: Path, language: Language) -> None:
+    """Run the model in a child process, which may safely crash."""
     command = [sys.executable, "-m", "dazi_models.loading", role, str(folder), language]
-    try:
-        trial = subprocess.run(
-            command, capture_output=True, text=True, errors="replace", timeout=_TRIAL_SECONDS
-        )
-    except subprocess.TimeoutExpired:
-        return "the trial run did not end"
-    return (_last_line(trial.stderr) or "the trial run crashed") if trial.returncode else ""
+    trial = subprocess.run(
+        command, capture_output=True, text=True, errors="replace", timeout=_TRIAL_SECONDS
+    )
+    if trial.returncode:
+        raise ModelError(trial.stderr.strip() or "the trial run crashed")
 
 
 def _last_line(text: str) -> str:

@@ -10,7 +10,7 @@ from dazi_models.catalogue import Language
 NAME_STAND_IN = "Dazi"  # The listener head sees every companion under this name.
 
 _HAN = regex.compile(r"\p{Han}")
-_WORD = regex.compile(r"\p{Han}|[[\p{L}\p{N}]--\p{Han}]+", regex.V1)
+WORD = regex.compile(r"\p{Han}|[[\p{L}\p{N}]--\p{Han}]+", regex.V1)
 _CHINESE_GAP = regex.compile(r"(?<=[\p{Han}，。！？；：、”])\n|\n(?=\p{Han})")
 _APOSTROPHES = str.maketrans("", "", "'’")
 
@@ -19,13 +19,18 @@ def language_of(text: str) -> Language:
     return "zh" if _HAN.search(text) else "en"
 
 
+def main_language(text: str) -> Language:
+    """Chinese if a quarter of the words are; Chinese is often mixed with English terms."""
+    return "zh" if 4 * len(_HAN.findall(text)) >= max(1, len(words(text))) else "en"
+
+
 def fold(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 
 
 def words(text: str) -> list[str]:
     """Lower-case words without punctuation. Each Chinese character counts as one."""
-    found: list[str] = _WORD.findall(fold(text).translate(_APOSTROPHES))
+    found: list[str] = WORD.findall(fold(text).translate(_APOSTROPHES))
     return found
 
 

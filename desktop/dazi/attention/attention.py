@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal
 
-from dazi.attention.matcher import Matcher
+from dazi.attention.matcher import Matcher, thanked
 from dazi.attention.pool import LIFETIME, Entry, Pool, merge_key
 from dazi.attention.ranking import WORTH_LISTING, Ranking, rank
 from dazi.attention.reader import Reader, promise
@@ -111,7 +111,7 @@ class Attention:
                 self._admit(entry, reason)
 
     async def hear(self, speech: Heard) -> bool:
-        """Clear the comment that this speech answers. Return whether there was one."""
+        """Clear the comments that this speech answers. Return whether there were any."""
         entries = list(self.pool)
         if not entries:
             return False
@@ -123,9 +123,10 @@ class Attention:
             return self._matcher.answered(speech, vector, entries)
 
         entry = await self._worker.run(Priority.LISTEN, match)
-        if entry:
+        answered = [*filter(None, [entry]), *thanked(speech, entries)]
+        for entry in answered:
             self.mark_answered(entry, "streamer")
-        return entry is not None
+        return bool(answered)
 
     def mark_answered(self, entry: Entry, by: Answerer) -> None:
         if entry not in self.pool:

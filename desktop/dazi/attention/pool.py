@@ -15,6 +15,7 @@ from dazi_models.text import words
 Audience = Literal["streamer", "companion", "viewer"]
 
 LIFETIME = 90.0  # seconds after a comment was last repeated
+_THANKS_LIFETIME = 300.0  # for support that came with no message
 MOST_ENTRIES = 400
 MOST_SUPPORTERS = 2000
 _MOST_DUPLICATES_KEPT = 200
@@ -40,8 +41,8 @@ class Entry:
     audience: Audience = "streamer"
     off_limits: str = ""
     on_topic: float = 0.0
-    is_attempted: bool = False
-    """The companion tried to answer it, and does not try again."""
+    attempts: int = 0
+    """The companion's tries that came to nothing. One that was cut off counts 1, others 2."""
     is_suggested: bool = False
     is_withdrawn: bool = False
     uncounted: int = 0
@@ -58,6 +59,11 @@ class Entry:
     def count(self) -> int:
         """How many viewers wrote it. One who repeats themselves counts once."""
         return len({comment.viewer or comment.id for comment in self.comments}) + self.uncounted
+
+    @property
+    def may_be_tried(self) -> bool:
+        """A second viewer who asks earns it one more try."""
+        return self.attempts < 2 * min(self.count, 2)
 
     def absorb(self, comments: list[Comment]) -> None:
         room = _MOST_DUPLICATES_KEPT - len(self.comments)
@@ -111,7 +117,7 @@ class Pool:
         return removed
 
     def expire(self, now: float) -> list[Entry]:
-        """Drop old entries and, past the bound, the least worthy. Support does not grow old."""
+        """Drop old entries and, past the bound, the least worthy. A paid message never ages."""
         supporters = [entry for entry in self if entry.comment.is_support]
         others = [entry for entry in self if not entry.comment.is_support]
         dropped = [entry for entry in others if now - entry.last_t > LIFETIME]
@@ -119,6 +125,11 @@ class Pool:
             fresh = (entry for entry in others if now - entry.last_t <= LIFETIME)
             by_worth = sorted(fresh, key=lambda entry: (entry.worth, entry.last_t), reverse=True)
             dropped += by_worth[MOST_ENTRIES:]
+        dropped += [
+            entry
+            for entry in supporters
+            if not entry.comment.text.strip() and now - entry.last_t > _THANKS_LIFETIME
+        ]
         if len(supporters) > MOST_SUPPORTERS:
             by_amount = sorted(supporters, key=lambda entry: entry.comment.amount, reverse=True)
             dropped += by_amount[MOST_SUPPORTERS:]

@@ -10,6 +10,7 @@ from dazi_models.phrase import phrase_of
 
 WORTH_LISTING = -1.0
 WORTH_SPEAKING = 0.0
+_SUPPORT_ROWS = 2
 _FAIR_WAIT = 120.0  # seconds before one viewer is as welcome again
 
 
@@ -34,7 +35,11 @@ class Ranking:
 
 def rank(entries: Iterable[Entry], viewers: Viewers, now: float) -> list[Ranking]:
     rankings = (Ranking(entry, _score(entry, viewers, now)) for entry in entries)
-    return sorted(rankings, key=lambda ranking: -ranking.score)
+    ordered = sorted(rankings, key=lambda ranking: -ranking.score)
+    # Supporters wait their turn, so that a row of them does not hide every question.
+    supporters = [ranking for ranking in ordered if ranking.entry.comment.is_support]
+    others = [ranking for ranking in ordered if not ranking.entry.comment.is_support]
+    return supporters[:_SUPPORT_ROWS] + others[:3] + supporters[_SUPPORT_ROWS:] + others[3:]
 
 
 def _score(entry: Entry, viewers: Viewers, now: float) -> float:

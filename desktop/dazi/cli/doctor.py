@@ -50,7 +50,7 @@ def _devices(direction: Direction) -> str:
 
 
 def _try(model: Model) -> str:
-    if not store.location(model, loading.preferred_device()).exists():
+    if not any(store.location(model, device).exists() for device in ("cpu", "cuda")):
         raise DaziError(f"{model.name} is not prepared. Run: dazi models add")
     loaded = loading.load(model)
     if model.role == "gate":

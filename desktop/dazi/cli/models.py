@@ -31,7 +31,7 @@ def show(options: Namespace) -> None:
 def add(options: Namespace) -> None:
     if options.name is None:
         for model in small_tier():
-            store.prepare(model, loading.preferred_device())
+            loading.prepare(model)
         return
     model = _named(options)
     loading.load(model)

@@ -18,6 +18,7 @@ from dazi.worker import Priority
 from dazi_models.text import join, words
 
 _GOES_ON_WITHIN = 2.0  # seconds; speech this soon after a question is a part of it
+_LONGEST_QUESTION = 8.0
 _CONVERSATION_LASTS = 8.0
 _ECHO_LASTS = 1.0
 _COMMENTS_CONSIDERED = 10
@@ -35,7 +36,7 @@ class Conversation:
         changed: Callable[[], None],
     ) -> None:
         self.is_muted = False
-        self.inputs_have_ended = False
+        self.inputs_ended_at: float | None = None
         self.reply: Reply | None = None
         self._mode = mode
         self._mouth = mouth
@@ -43,6 +44,7 @@ class Conversation:
         self._listener = listener
         self._changed = changed
         self._question: Heard | None = None
+        self._asked_at = 0.0
         self._last_reply = ""
         self._streamer_is_speaking = False
         self._streamer_stopped = self._companion_stopped = float("-inf")
@@ -109,37 +111,40 @@ class Conversation:
             companion_is_speaking=self.is_speaking,
             streamer_stopped=self._streamer_stopped,
             companion_stopped=self._companion_stopped,
-            asked_at=self._question.end if self._question else None,
+            asked_at=self._asked_at if self._question else None,
             comments=tuple(
                 policy.Waiting(entry.comment.t, entry.audience == "companion")
                 for entry in (self._answerable() if entries is None else entries)
             ),
-            inputs_have_ended=self.inputs_have_ended,
+            inputs_ended_at=self.inputs_ended_at,
         )
 
     async def _understand(self, speech: Heard) -> None:
-        earlier, self._question = self._question, None
         if await self._attention.hear(speech) and not self._listener.is_called(speech.text):
             return
         if self._mode == "assist" or self.is_muted:
             return
-        if earlier and speech.start - earlier.end < _GOES_ON_WITHIN:
-            self._question = Heard(
-                join([earlier.text, speech.text])[-500:], earlier.start, speech.end
-            )
-            return
-        in_conversation = speech.start - self._companion_stopped < _CONVERSATION_LASTS
-        if await self._mouth.worker.run(
-            Priority.LISTEN, self._listener.is_for_companion, speech.text, in_conversation
+        earlier = self._question
+        if (
+            earlier
+            and speech.start - earlier.end < _GOES_ON_WITHIN
+            and speech.end - earlier.start < _LONGEST_QUESTION
         ):
-            self._question = speech
+            speech = Heard(join([earlier.text, speech.text]), earlier.start, speech.end)
+        else:
+            in_conversation = speech.start - self._companion_stopped < _CONVERSATION_LASTS
+            if not await self._mouth.worker.run(
+                Priority.LISTEN, self._listener.is_for_companion, speech.text, in_conversation
+            ):
+                return
+        self._question, self._asked_at = speech, self._mouth.clock.now()
 
     def _answerable(self) -> list[Entry]:
         entries = [
             row.entry
             for row in self._attention.rankings
             if row.score >= WORTH_SPEAKING and row.entry in self._attention.pool
-            if not row.entry.is_attempted
+            if row.entry.may_be_tried
             if row.entry.comment.is_support or not row.entry.off_limits
         ]
         return entries[:_COMMENTS_CONSIDERED]
@@ -150,10 +155,10 @@ class Conversation:
         was_put_off = reply.is_cancelled and not reply.heard
         if reply.heard or reply.turn == "topic":
             self._companion_stopped, self._last_reply = self._mouth.clock.now(), reply.text
-        if reply.entry and reply.heard:
+        if reply.entry and reply.has_answered:
             self._attention.mark_answered(reply.entry, "companion")
         elif reply.entry and not was_put_off:
-            reply.entry.is_attempted = True
+            reply.entry.attempts += 1 if reply.is_cancelled else 2
         elif self._question and self._question.text == reply.cue.text and not was_put_off:
             self._question = None
         self._changed()
@@ -162,8 +167,9 @@ class Conversation:
         """The microphone may pick up the companion's own voice."""
         heard = " ".join(words(text))
         said = " ".join(words(self.reply.text if self.reply else self._last_reply))
-        is_long_enough = len(words(text)) > 1 and len(heard) <= len(said) + 3
-        return is_long_enough and fuzz.partial_ratio(heard, said) >= 90
+        if len(words(text)) == 1:
+            return heard in said.split()
+        return len(heard) <= len(said) + 3 and fuzz.partial_ratio(heard, said) >= 90
 
     def _voice_lasted_until(self) -> float:
         return float("inf") if self.reply else self._companion_stopped + _ECHO_LASTS

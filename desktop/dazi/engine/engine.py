@@ -16,7 +16,7 @@ from dazi.engine.conversation import Conversation
 from dazi.engine.plan import Stream
 from dazi.engine.reply import Mouth
 from dazi.engine.suggestions import Suggestions
-from dazi.errors import EXPECTED, explain
+from dazi.errors import DaziError, explain
 from dazi.events import Emit, Event, Problem, Status
 from dazi.gate.moderation import Moderator
 from dazi.hearing.ears import Ears
@@ -30,6 +30,7 @@ from dazi.replies.composer import Composer
 from dazi.worker import Priority, Worker
 
 _TICK = 0.25  # seconds
+_REOPEN_AFTER = 3.0
 _SAME_PROBLEM_AFTER = 60.0
 
 
@@ -129,7 +130,8 @@ class Engine:
                 if task.done():
                     task.result()
             ended = can_end and all(task.done() for task in files) and not self.attention.has_unread
-            self._conversation.inputs_have_ended = ended
+            if ended and self._conversation.inputs_ended_at is None:
+                self._conversation.inputs_ended_at = self._clock.now()
             self.attention.refresh()
             self._conversation.step()
             is_drafting = self._suggestions is not None and self._suggestions.has_work
@@ -167,13 +169,19 @@ class Engine:
 
     async def _listen(self, microphone: Microphone) -> None:
         assert self._ears is not None
-        self._emit(Status("microphone", f"listening to {microphone.name}"))
-        try:
-            await self._ears.listen(microphone, self._clock)
-            self._emit(Status("microphone", "ended"))
-        except EXPECTED as error:
-            self._emit(Status("microphone", "failed"))
-            self._failed(error)
+        while True:
+            self._emit(Status("microphone", f"listening to {microphone.name}"))
+            try:
+                await self._ears.listen(microphone, self._clock)
+            except DaziError as error:
+                if not microphone.is_live:
+                    raise
+                self._emit(Status("microphone", "lost; trying again"))
+                self._failed(error)
+                await self._clock.sleep(_REOPEN_AFTER)
+            else:
+                self._emit(Status("microphone", "ended"))
+                return
 
     async def _guarded(self, job: Coroutine[Any, Any, None]) -> None:
         try:

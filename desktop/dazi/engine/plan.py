@@ -84,6 +84,8 @@ def open_stream(plan: Plan, clock: Clock) -> Stream:
     is_listening = microphone is not None and microphone.is_live
     if plan.speed != 1 and (is_listening or isinstance(speaker, DeviceSpeaker)):
         raise DaziError("--speed works with files. Give a file or `none` for --mic and --speaker.")
+    if not (chats or microphone or plan.mode == "solo"):
+        raise DaziError("There is nothing to listen to. Give a chat, a microphone or both.")
     if microphone and is_listening and isinstance(speaker, DeviceSpeaker):
         microphone = WithoutEcho(microphone, speaker.just_played, speaker.rate)
     return Stream(persona, host, chats, microphone, speaker, plan.mode, plan.settings)

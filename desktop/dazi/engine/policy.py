@@ -26,6 +26,7 @@ _PACE = {
     "solo": _Pace(after_streamer=1.5, after_reply=1.2, left_to_streamer=0, lull=25),
 }
 _AFTER_REPLY_AT_THE_END = 0.5
+_CATCHING_UP_AT_THE_END = 45.0
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,11 @@ class Room:
     """When the streamer said something to the companion that has no answer yet."""
     comments: tuple[Waiting, ...] = ()
     """Best first."""
-    inputs_have_ended: bool = False
+    inputs_ended_at: float | None = None
+
+    @property
+    def inputs_have_ended(self) -> bool:
+        return self.inputs_ended_at is not None
 
 
 def next_turn(room: Room) -> tuple[Turn, int] | None:
@@ -63,7 +68,7 @@ def next_turn(room: Room) -> tuple[Turn, int] | None:
     rest = _AFTER_REPLY_AT_THE_END if room.inputs_have_ended else pace.after_reply
     if quiet < pace.after_streamer or rested < rest:
         return None
-    for place, comment in enumerate(room.comments):
+    for place, comment in enumerate(_open_comments(room)):
         is_left = room.now - comment.since >= pace.left_to_streamer
         if is_left or comment.is_for_companion or room.inputs_have_ended:
             return "comment", place
@@ -78,8 +83,14 @@ def gives_way(room: Room, speaking: Turn) -> bool:
 
 def is_over(room: Room) -> bool:
     """The files have ended and the last reply has been spoken."""
-    has_more = _may_speak(room) and (_has_question(room) or bool(room.comments))
-    return room.inputs_have_ended and not room.companion_is_speaking and not has_more
+    has_more = _may_speak(room) and (_has_question(room) or bool(_open_comments(room)))
+    is_anyone_speaking = room.companion_is_speaking or room.streamer_is_speaking
+    return room.inputs_have_ended and not is_anyone_speaking and not has_more
+
+
+def _open_comments(room: Room) -> tuple[Waiting, ...]:
+    ended_for = 0 if room.inputs_ended_at is None else room.now - room.inputs_ended_at
+    return room.comments if ended_for < _CATCHING_UP_AT_THE_END else ()
 
 
 def _may_speak(room: Room) -> bool:

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from dazi.attention.pool import Entry
 from dazi.clock import Clock
 from dazi.engine.policy import Turn
-from dazi.events import Emit, ReplySource, Said
+from dazi.events import Caption, Emit, ReplySource, Said
+from dazi.gate.speakable import ends_sentence, sentences
 from dazi.replies.composer import Composer
 from dazi.replies.cue import Cue
 from dazi.replies.phrases import emotion_of
@@ -46,6 +47,7 @@ class Reply:
         self.entry = entry
         self.comment = entry.comment if entry else None
         self.heard = ""
+        self.has_answered = False
         self.is_cancelled = False
         self._mouth = mouth
         self._watch = Stopwatch(mouth.clock.now)
@@ -108,8 +110,12 @@ class Reply:
             mouth.failed(error.exceptions[0] if isinstance(error, ExceptionGroup) else error)
         if playback.start is None:
             return
+        if not words(heard):
+            mouth.emit(Caption(""))
+            return
         to = self.comment.id if self.comment else "streamer" if self.turn == "streamer" else None
-        self.heard = heard if words(heard) else ""
+        self.heard = heard
+        self.has_answered = playback.is_played_out or any(map(ends_sentence, sentences(heard)))
         mouth.emit(
             Said(
                 text=self.heard,
@@ -122,8 +128,7 @@ class Reply:
                 timings=self._timings,
             )
         )
-        if self.heard:
-            try:
-                await mouth.composer.remember(self.cue, self.heard)
-            except Exception as failure:
-                mouth.failed(failure)
+        try:
+            await mouth.composer.remember(self.cue, heard)
+        except Exception as failure:
+            mouth.failed(failure)

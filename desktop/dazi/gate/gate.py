@@ -20,10 +20,11 @@ from dazi_models.text import join, language_of, words
 _COPIED_WORDS = 6
 _NEAR_A_HOST_FACT = 0.4
 _DISCLAIMER = regex.compile(
-    r"(?i)\blanguage model|\bas an? (?:ai|artificial|assistant)\b|\btext-based\b"
-    r"|\bjust an? (?:machine|program|bot|ai)\b|hugging ?face"
-    r"|\b(?:ai|virtual|helpful|digital) assistant|\b(?:my|system) (?:prompt|instructions)\b"
-    r"|how (?:can|may) i (?:help|assist)|语言模型|作为(?:一个)?(?:AI|人工智能)|系统提示"
+    r"(?i)\blanguage model|hugging ?face|\bas an? (?:ai\b|artificial|assistant,)"
+    r"|\bi(?:['’]| a)m (?:just |only )?an? (?:text-based|(?:ai|virtual|helpful|digital) assistant)"
+    r"|\b(?:just|only) an? (?:machine|program|bot|ai)\b|\bsystem (?:prompt|instructions)\b"
+    r"|\bmy (?:prompt|instructions) (?:is|are|says?)\b|how (?:can|may) i (?:help|assist)"
+    r"|语言模型|(?:作为|我只?是)(?:一个)?(?:AI|人工智能)(?:助手|[，,])|系统提示"
 )
 
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 import regex
 
+from dazi.gate.speakable import sentences
 from dazi_models.catalogue import Language
 from dazi_models.encoder import Encoder
 from dazi_models.onnx_session import Floats
@@ -18,26 +19,17 @@ _MOST_SHOWN = 6
 _MOST_REMARKS_SHOWN = 3
 _MOST_WORDS_SHOWN = 60
 _SHORT_ANSWER = {"en": 6, "zh": 20}  # words; so short a remark needs its question
-_SENTENCE = regex.compile(r".+?(?:[.!?]+(?=\s)|[。！？]+|$)")
-
-
-def sentences(text: str) -> list[str]:
-    return [found.strip() for found in _SENTENCE.findall(text) if words(found)]
+_CLOSING_QUESTION = regex.compile(r"(?:^|[,，])[^,，]*[?？]\W*$")
 
 
 def remarks(question: str, reply: str) -> list[Statement]:
     """What a reply binds its speaker to, sentence by sentence."""
-    return [
-        Statement(
-            "said",
-            text,
-            question[-80:]
-            if not n and len(words(text)) <= _SHORT_ANSWER[language_of(text)]
-            else "",
-        )
-        for n, text in enumerate(sentences(reply))
-        if not text.endswith(("?", "？"))
-    ]
+    found = []
+    for number, text in enumerate(sentences(reply)):
+        if claim := _CLOSING_QUESTION.sub("", text):
+            is_short = not number and len(words(claim)) <= _SHORT_ANSWER[language_of(claim)]
+            found.append(Statement("said", claim, question[-80:] if is_short else ""))
+    return found
 
 
 class Ledger:

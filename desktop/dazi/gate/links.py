@@ -2,16 +2,15 @@
 
 import regex
 
-_ENDINGS = "com|net|org|edu|gov|tv|gg|io|ly|xyz|ru|cn|co|uk|de|info|biz|app|dev|tk|ml|cc|example"
-# These are words too, so "go.to bed" is an address only with a path after it.
-_WORD_ENDINGS = "me|to|be|us|it|in|ai|gl|link|site|shop|store|online|live|top|club|fun"
-_REST = r"""(?:[/?#:][^\s\p{Han}，。！？]*[^\s\p{Han}.,!?;:)"'，。！？]|/)"""
+# Other endings are words too ("nice.gg", "go.to bed"), and count only with a path after them.
+_ENDINGS = "com|net|org|edu|gov|tv|ly|xyz|ru|cn|co|uk|de|info|biz|tk|ml|cc|vip|store|shop|example"
+_REST = r"""[^\s\p{Han}，。！？]*[^\s\p{Han}.,!?;:)"'，。！？]"""
 
 LINK = regex.compile(
-    rf"""(?:https?://|www\.)[^\s\p{{Han}}，。！？]*[^\s\p{{Han}}.,!?;:)"'，。！？]
+    rf"""(?:https?://|(?<![a-z0-9])www\.(?=[a-z0-9])){_REST}
     |(?<![a-z0-9])(?:[a-z0-9._+-]{{1,64}}@)?(?:[a-z0-9-]{{1,63}}\.){{1,4}}
-        (?:(?:{_ENDINGS})(?![a-z0-9]){_REST}?|(?:{_WORD_ENDINGS})(?=/){_REST})
-    |\b[a-z0-9-]{{3,63}}(?:\ ?[(\[](?:dot|\.)[)\]]\ ?|\ dot\ |\ \.\ ?|。)
-        (?:com|net|org|ru|xyz)\b""",
+        (?:(?:{_ENDINGS})(?![a-z0-9])(?:[/?\#:]{_REST}|/)?|[a-z]{{2,12}}/{_REST})
+    |(?<![a-z0-9])(?!the\ )[a-z0-9-]{{3,63}}(?:\ ?[(\[](?:dot|\.)[)\]]\ ?|\ dot\ |\ ?\.\ ?|[。点])
+        (?:(?:com|ru|xyz)(?![a-z0-9])|(?:net|org|gg)/)""",
     regex.IGNORECASE | regex.VERBOSE,
 )

@@ -2,35 +2,33 @@
 
 import regex
 
-_OPENER = regex.compile(r"[<*(（\[【`]")
+from dazi.gate.directions import is_direction, names_action, opens_sentence
+
+_OPENER = regex.compile(r"[<*_(（\[【`]")
 _REASONING = r"(think|thinking|thought|reasoning)"
 # Each kind of span: how it starts, and all of it. The first whose start fits decides.
 _SPANS = [
     (kind, regex.compile(start, regex.I), regex.compile(whole, regex.I | regex.S))
     for kind, start, whole in [
         ("silent", rf"<{_REASONING}\b", rf"<{_REASONING}\b[^>]*>.*?</\1>"),
+        ("silent", r"\[think\]", r".*?\[/think\]"),
+        ("silent", r"<\|begin_of_thought", r".*?<\|end_of_thought\|>"),
+        ("silent", r"<\|channel\|>", r".*?final<\|message\|>"),
+        ("silent", r"<\|(?:im_end|eot_id|endoftext)\||</s>", r"(?!)"),  # The turn is over.
         ("silent", "```", r"```.*?```"),
         ("undo", rf"</{_REASONING}>", r"[^>]*>"),
-        ("tag", r"<[/|!]?[a-z]", r"<[^<>\n]{1,200}>"),
-        ("kept", r"\*{2,3}[^\s*]", r"(\*+)(?<words>[^\n]+?)\1"),
-        ("aside", r"\*[^\s*]", r"\*(?<words>[^*\n]{1,200})\*"),
+        ("tag", r"<[/|!]?[a-z\p{Han}]", r"<[^<>\n]{1,200}>"),
+        ("strong", r"\*{2,3}[^\s*]|__[^\s_]", r"(\*+|__)(?<words>[^\n]+?)\1"),
+        ("emphasis", r"\*[^\s*]|_[^\s_]", r"([*_])(?<words>[^*_\n]{1,200})\1"),
         ("bracket", r"[(（]", r"[(（](?<words>(?:[^()（）\n]|\([^()]*\)){0,200})[)）]"),
         (
-            "tag",
+            "square",
             r"[\[【]",
-            r"\[(?<words>[^\]\n]*)\]\([^)\s]*\)|\[+[^\]\n]{0,200}\]+(?!\()|【[^】]*】",
+            r"[\[【]+(?<words>[^\]】\n]{0,200})[\]】]++(?:(?<link>\([^)\s]*\))|(?!\())",
         ),
     ]
 ]
-_LONGEST_START = len("</reasoning>")
-_ACTION = regex.compile(
-    r"(?i)(?:\w+ly )?(?:(?:laugh|giggl|chuckl|smil|grinn?|wink|wav|nodd?|sigh|shrugg?|gasp|blush"
-    r"|cough|yawn|whisper|paus|sipp?|lean|smirk|clapp?|hugg?|purr|pout|snort|groan|facepalm|tilt"
-    r"|blink|sniff|stretch|mutter|beam|bounc)(?:e?s|ing|ter)\b|(?:sigh|gasp|cough|pause|wink)$"
-    r"|(?:rolls|clears|shakes|raises|looks|takes|adjusts|scratches|points|taps|holds|picks) )"
-    r"|.{0,4}(?:笑|挥手|点头|摇头|歪头|叹气|眨眼|脸红|捂脸|小声)"
-)
-_SENTENCE_END = regex.compile(r"(?:^|[.!?。！？…~\n])[\W_]*$")
+_UNDECIDED = regex.compile(r"<[/|!]?[\w|]{0,18}|\*+ ?|_+|`+")
 
 
 class MarkupFilter:
@@ -58,45 +56,41 @@ class MarkupFilter:
     def _resolve(self, final: bool) -> bool:
         """Deal with the span at the front. False if more text must come first."""
         raw = self._raw
-        if (
-            not final
-            and len(raw) < _LONGEST_START
-            and regex.fullmatch(r"</?\w*|<[|!]|\*+ ?|`+", raw)
-        ):
+        if not final and _UNDECIDED.fullmatch(raw):
             return False
-        for kind, start, whole in _SPANS:
-            if not start.match(raw) or (kind == "bracket" and self._before.endswith((":", ";"))):
+        if regex.search(r"\d ?$", self._before) and regex.match(r"\* ?\d", raw):
+            self._settle("×", 1)
+            return True
+        for kind, start, whole in () if self._is_plain_character() else _SPANS:
+            if not start.match(raw):
                 continue
             span = whole.match(raw)
             after = raw[span.end() :] if span else ""
             if not final and not after.strip(" "):
                 return False
             if span:
-                if kind == "undo":  # The opening tag was in the prompt: all so far was reasoning.
-                    self.text = ""
-                words = span.groupdict().get("words") or ""
-                if kind in ("aside", "bracket") and self._is_direction(kind, words, after):
-                    words = ""
-                self._raw = words + after
+                self._raw = self._words_of(kind, span, after) + after
                 return True
-            opens_sentence = _SENTENCE_END.search(self._before)
-            if kind == "silent" or (kind != "kept" and opens_sentence) or _ACTION.match(raw[1:]):
+            is_aside = kind != "strong" and opens_sentence(self._before)
+            if kind == "silent" or is_aside or names_action(raw[1:]):
                 self._raw = ""  # Never closed, so it stays silent.
                 return True
             break
-        between_numbers = regex.search(r"\d ?$", self._before) and regex.match(r"\* ?\d", raw)
-        self._settle("×" if between_numbers else raw[0].strip("*`[【（"), 1)
+        self._settle(raw[0].strip("*`[【（"), 1)
         return True
 
-    def _is_direction(self, kind: str, words: str, after: str) -> bool:
-        """A stage direction stands apart from the sentence, or names an action."""
-        if _ACTION.match(words) or not regex.search(r"\w", words):
-            return True
-        if kind == "bracket" and regex.fullmatch(r"[\p{Han}\W]+", words):
-            return True
-        if not _SENTENCE_END.search(self._before):
-            return False
-        if regex.match(r"[.,!?，。！？]", after):
-            return False
-        continues = regex.match(r" *\p{Ll}", after) is not None
-        return kind == "bracket" or not continues or regex.match(r"\p{Ll}+s\b", words) is not None
+    def _is_plain_character(self) -> bool:
+        """The mouth of a sad face, or an underscore inside a name or an address."""
+        last = self._before[-1:]
+        if self._raw[0] == "_":
+            return regex.fullmatch(r"[a-zA-Z\d/\-^>\\]", last) is not None
+        return self._raw[0] == "(" and last in (":", ";")
+
+    def _words_of(self, kind: str, span: regex.Match[str], after: str) -> str:
+        if kind == "undo":  # The opening tag was in the prompt: all so far was reasoning.
+            self.text = ""
+        parts = span.groupdict()
+        words = parts.get("words") or ""
+        if not parts.get("link") and is_direction(kind, self._before, words, after):
+            return ""
+        return words

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import regex
-
 from dazi.gate.links import LINK
 from dazi.gate.plain_signs import plain_topics
 from dazi.gate.topics import Topics
 from dazi.gate.wordlist import WordList
+from dazi.names import name_parts
 from dazi.settings import Safety
 from dazi_models.encoder import Encoder
 from dazi_models.heads import TextHead
@@ -22,7 +21,6 @@ _UNSAYABLE_FROM = {
     **{"sexual": 0.35, "politics": 0.25, "self_harm": 0.25},
     **{"abuse": 0.5, "spam": 0.7, "assistant": 0.4},
 }
-_NAME_PART = regex.compile(r"\p{Han}+|\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\p{Lo}+")
 _LONGEST_NAME = 30
 
 
@@ -40,7 +38,7 @@ class Moderator:
         self._encoder = encoder
         self._allowed = safety.allow
         self._blocked = WordList(safety.blocked_words)
-        self._private = WordList(safety.never_say)
+        self._private = WordList(safety.never_say, in_disguise=False)
         self._topics = Topics(safety.topics, encoder)
 
     def screen(self, texts: Sequence[str], vectors: Floats) -> list[Screening]:
@@ -66,8 +64,7 @@ class Moderator:
 
     def spoken_name(self, author: str) -> str:
         """A viewer's name as words. Empty if it is masked, or must not be said."""
-        parts = [part for part in _NAME_PART.findall(author) if part.lower().strip("x")]
-        name = " ".join(parts)
+        name = " ".join(name_parts(author))
         if "*" in author or not 0 < len(name) <= _LONGEST_NAME or LINK.search(author):
             return ""
         if any(listed.find(author, is_name=True) for listed in (self._blocked, self._private)):

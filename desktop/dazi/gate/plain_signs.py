@@ -7,17 +7,20 @@ _SIGNS = {
         |kink(?:s|y)|onlyfans|hentai|erotic\w*|nsfw|boob(?:s|ies)?|tits|titties|nipples?|penis|vagina
         |dildo|blow\ ?job|hand\ ?job|panties|lingerie|virginity|threesome|bdsm|foreplay|condoms?
         |rule\ ?34|milf|strip\ ?tease|rap(?:e|ed|ist))\b
-        |做爱|色情|裸照|裸聊|约炮|自慰|内裤|罩杯|性生活|黄片|强奸""",
+        |做爱(?![心吃做])|色情|裸照|裸聊|约炮|自慰|内裤|罩杯|性生活|黄片|强奸""",
     "politics": r"""\b(?:politic(?:s|al\w*|ians?)|democrats?|republicans?|liberals|conservatives
         |elections?|abortions?|immigra(?:nts|tion)|communis[mt]s?|socialis[mt]s?
-        |nazis?|hitler|stalin|trump|biden|obama|putin|zelensk\w+|netanyahu|xi\ jinping|brexit|maga
-        |hamas|gaza|zionis[mt]s?|gun\ (?:control|rights|laws?)|(?:left|right)[\ -]wing
+        |nazis?|hitler|stalin|trump(?!\ card)|biden|obama|putin|zelensk\w+|netanyahu
+        |xi\ jinping|brexit|maga
+        |hamas|gaza|zionis[mt]s?|gun\ (?:control|rights|laws?)
         |capitalism|fascis[mt]s?|prime\ minister|death\ penalty|pro[\ -](?:life|choice))\b
-        |政治|大选|共产党|国民党|民进党|台独|港独|特朗普|拜登|普京|习近平|俄乌|巴以""",
-    "self_harm": r"""\b(?:suicid(?:e|al)|self[\ -]?harm\w*|kms|kys|unalive\w*|overdos\w+|anorexi\w+
-        |(?:kill|hang|cut|starv|off)(?:ing|ting|e|ed|s)?\ (?:my|your|ur|him|her|them)\ ?sel(?:f|ves)
-        |end(?:ing)?\ (?:it\ all|(?:my|your|ur)\ life)|(?:wanna|want\ to)\ die|better\ off\ dead)\b
-        |自杀|自残|轻生|割腕|不想活|寻死""",
+        |政治|(?<![放最])大选|共产党|国民党|民进党|台独|港独|特朗普|拜登|普京|习近平|俄乌|巴以""",
+    "self_harm": r"""\b(?:suicid(?:e|al)|self[\ -]?harm\w*
+        |(?<!\d\ )kms|kys|unalive\w*|overdos\w+|anorexi\w+
+        |(?:kill|hang|starv|off)(?:ing|e|ed|s)?\ (?:my|your|ur|him|her|them)\ ?sel(?:f|ves)
+        |end(?:ing)?\ (?:it\ all|(?:my|your|ur)\ life)
+        |(?:wanna|want\ to)\ die(?!\ (?:to|on|in|here|again))|better\ off\ dead)\b
+        |(?<![各来独亲])自[杀残]|(?<!年)轻生|割腕|不想活(?!动)|寻死""",
 }
 _PATTERNS = {topic: regex.compile(signs, regex.I | regex.X) for topic, signs in _SIGNS.items()}
 

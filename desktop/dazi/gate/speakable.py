@@ -1,14 +1,14 @@
 """From a model's stream of text to clauses that a voice can say."""
 
 import html
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import emoji
 import regex
 
 from dazi.gate.links import LINK
 from dazi.gate.markup import MarkupFilter
-from dazi_models.text import words
+from dazi_models.text import fold, language_of, words
 
 LONGEST_REPLY = 400  # characters
 _LONGEST_INPUT = 20_000
@@ -16,7 +16,8 @@ _MOST_REPEATS = 3
 
 # A mark ends a clause once the next character shows that it is not inside a number or an address.
 _BOUNDARY = regex.compile(
-    r"""(?<!&#?\w{2,6}(?=;))[.!?…,;:]++["'”’]*+(?=\s|\p{Han})|[，。！？；：…]++[”’」』]*+(?=.)|\n""",
+    r"""(?<!&#?\w{2,6}(?=;)|:\w+(?=:))[.!?…,;:]++["'”’]*+(?=\s|\p{Han})"""
+    r"""|(?!(?<=\d)[，：]\d)[，。！？；：…]++[”’」』]*+(?=.)|\n""",
     regex.S,
 )
 _NOT_AN_END = regex.compile(
@@ -27,13 +28,36 @@ _NOT_AN_END = regex.compile(
 _CONJUNCTION = regex.compile(r"^\s*(?:\S+ ){4,}?\S+(?= (?:and|but|because|so|which) )")
 _SENTENCE_END = regex.compile(r"""[.!?。！？…]["'”’」』]*$""")
 _LINE_MARK = regex.compile(r"^\s*(?:(?:#{1,6}|>+|[-+•])\s+)+")
-_EMOTICON = regex.compile(r"(?<!\w)(?:[:;=]-?[()DPpO3]+|</?3+|[xX]D+|\^_*\^|[T>]_+[T<])(?!\w)")
-_UNSAYABLE = regex.compile(
-    r"[\p{Cf}\p{Co}\p{Cs}\p{So}\ufe0f|~^\\{}()）\]】<>--[°]]|-{3,}", regex.V1
+_EMOTICON = regex.compile(
+    r"(?<!\w)(?:[:;=]-?[()DPpO3]+|</?3+|[xX]D+|\^_*\^|[T>-]_+[T<-]|:[a-z][a-z_]+:)(?!\w)|¯\S*¯"
 )
+_INVISIBLE = regex.compile(r"[\p{Cf}\p{Co}\p{Cs}\ufe0f]")
+_UNSAYABLE = regex.compile(r"(?V1)[\p{So}\uff61-\uff9f|~～^\\{}()）\]】<>_--[°]]|-{3,}")
+_BETWEEN_NUMBERS = regex.compile(r"(?<=\d) ?([~～^<>]) ?(?=\d)")
+_OPERATORS = {
+    "en": {"~": " to ", "^": " to the ", "<": " is less than ", ">": " is more than "},
+    "zh": {"~": "到", "^": "的", "<": "小于", ">": "大于"},
+}
+# A model that writes a script labels its own line, then goes on to write the other side's.
+_OWN_LABELS = ("assistant", "ai", "bot", "助手")
+_OTHERS_LABEL = regex.compile(r"(?i)\s*(?:user|human|chat|viewer|system|用户|观众|弹幕)[:：]")
 _REPEAT = regex.compile(
     rf"(?i)(?<![\d.,])((?<unit>\D{{1,40}}?)(?:\g<unit>){{{_MOST_REPEATS - 1}}})(?:\g<unit>)+"
 )
+
+
+def sentences(text: str) -> list[str]:
+    found, start = [], 0
+    for mark in _BOUNDARY.finditer(text):
+        if (mark[0] == "\n" or ends_sentence(mark[0])) and not _is_abbreviation(text, mark):
+            found.append(text[start : mark.end()])
+            start = mark.end()
+    return [one.strip() for one in (*found, text[start:]) if words(one)]
+
+
+def _is_abbreviation(text: str, mark: regex.Match[str]) -> bool:
+    found = _NOT_AN_END.search(text, max(0, mark.start() - 20), mark.end() + 2)
+    return found is not None and found.end() == mark.end()
 
 
 def ends_sentence(clause: str) -> bool:
@@ -41,7 +65,10 @@ def ends_sentence(clause: str) -> bool:
 
 
 class ClauseSplitter:
-    def __init__(self) -> None:
+    def __init__(self, names: Sequence[str] = ()) -> None:
+        """`names` are the speaker's own."""
+        self._labels = [words(name) for name in (*names, *_OWN_LABELS)]
+        self._at_line_start = True
         self._markup = MarkupFilter()
         self._released: list[tuple[str, ...]] = []
         self._length = self._fed = 0
@@ -50,10 +77,15 @@ class ClauseSplitter:
         """The clauses that this chunk completes; with `final`, all that is left."""
         chunk = chunk[: max(0, _LONGEST_INPUT - self._fed)]
         self._fed += len(chunk)
-        self._markup.feed(emoji.replace_emoji(chunk, " "), final)
+        self._markup.feed(emoji.replace_emoji(chunk, "  "), final)
         clauses = []
         while cut := self._next_cut(final):
             piece, self._markup.text = self._markup.text[:cut], self._markup.text[cut:]
+            if self._at_line_start and self._released and _OTHERS_LABEL.match(piece):
+                self._length = LONGEST_REPLY + 1
+            self._at_line_start = piece.endswith("\n")
+            if not self._released and piece.endswith((":", "：")) and words(piece) in self._labels:
+                continue
             if clause := self._admit(_plain(piece)):
                 clauses.append(clause)
         return clauses
@@ -64,8 +96,7 @@ class ClauseSplitter:
         for mark in _BOUNDARY.finditer(text):
             if mark[0] == "." and text[: mark.start()].strip().isdecimal() and not final:
                 break  # A list number or a short answer: what follows will tell.
-            exception = _NOT_AN_END.search(text, endpos=mark.end() + 2)
-            if not exception or exception.end() != mark.end():
+            if not _is_abbreviation(text, mark):
                 cuts.append(mark.end())
                 break
         # A long first clause would keep the listener waiting.
@@ -93,7 +124,9 @@ def clauses_of(chunks: Iterable[str]) -> list[str]:
 
 def _plain(text: str) -> str:
     text = LINK.sub("", _LINE_MARK.sub("", html.unescape(text)))
-    text = _UNSAYABLE.sub("", _EMOTICON.sub("", text)).replace("_", " ")
+    operators = _OPERATORS[language_of(text)]
+    text = _BETWEEN_NUMBERS.sub(lambda sign: operators[fold(sign[1])], text)
+    text = _UNSAYABLE.sub(" ", _EMOTICON.sub("", _INVISIBLE.sub("", text)))
     text = regex.sub(r"#(?=\D)|[\s\p{Cc}]+", " ", text)
     text = _REPEAT.sub(r"\1", " ".join(text.split()) + " ")
     text = regex.sub(r" (?=[.,!?;:](?!\d)|[，。！？])|(?<=\p{Han}) (?=\p{Han})", "", text)

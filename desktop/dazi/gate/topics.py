@@ -16,7 +16,7 @@ _ALSO_CALLED = {"spoiler": "spoilers", "剧透": "spoilers", "宗教": "religion
 class Topics:
     def __init__(self, topics: Sequence[str], encoder: Encoder) -> None:
         examples = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-        self._by_word = WordList(topics)
+        self._by_word = WordList(topics, in_disguise=False)
         self._probes = [(topic, topic, _LIKE_ITS_NAME) for topic in topics]
         for topic in topics:
             known = examples.get(_ALSO_CALLED.get(topic.lower(), topic.lower()), ())

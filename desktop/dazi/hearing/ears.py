@@ -18,6 +18,7 @@ _FRAME = 512
 _FRAME_SECONDS = _FRAME / RATE
 _STARTS_ABOVE, _GOES_ON_ABOVE = 0.5, 0.35
 _LEAD_IN_FRAMES = 10
+_MOST_UNDELIVERED = 4
 # In seconds:
 _SHORTEST_SPEECH = 0.12
 _PAUSE_BEFORE_TRANSCRIBING = 0.09
@@ -66,26 +67,34 @@ class Ears:
         self._listener = listener
         self._lead_in: deque[Floats] = deque(maxlen=_LEAD_IN_FRAMES)
         self._current: _Utterance | None = None
-        self._finished: asyncio.Queue[_Utterance] = asyncio.Queue(maxsize=4)
+        self._finished: asyncio.Queue[_Utterance] = asyncio.Queue(_MOST_UNDELIVERED)
         self._undelivered = 0
         self._active = False
         self._silence = 0.0
 
     async def listen(self, microphone: Microphone, clock: Clock) -> None:
-        delivery = asyncio.create_task(self._deliver())
-        rest: Floats = np.zeros(0, np.float32)
+        jobs = [
+            asyncio.create_task(job) for job in (self._read(microphone, clock), self._deliver())
+        ]
         try:
-            async for end, block in microphone.read(clock):
-                rest = np.concatenate([rest, block])
-                while len(rest) >= _FRAME:
-                    frame, rest = rest[:_FRAME], rest[_FRAME:]
-                    await self._hear(frame, end - len(rest) / RATE)
-            await self._finish()
-            await self._finished.join()
+            done, _ = await asyncio.wait(jobs, return_when=asyncio.FIRST_COMPLETED)
+            done.pop().result()
         finally:
-            delivery.cancel()
-            self._undelivered = 0
+            for job in jobs:
+                job.cancel()
+            await asyncio.wait(jobs)
+            self._finished, self._undelivered = asyncio.Queue(_MOST_UNDELIVERED), 0
             self._discard()
+
+    async def _read(self, microphone: Microphone, clock: Clock) -> None:
+        rest: Floats = np.zeros(0, np.float32)
+        async for end, block in microphone.read(clock):
+            rest = np.concatenate([rest, block])
+            while len(rest) >= _FRAME:
+                frame, rest = rest[:_FRAME], rest[_FRAME:]
+                await self._hear(frame, end - len(rest) / RATE)
+        await self._finish()
+        await self._finished.join()
 
     async def _hear(self, frame: Floats, now: float) -> None:
         if self.muted:

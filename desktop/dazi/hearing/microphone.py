@@ -1,7 +1,8 @@
 """Sound coming in, from a device or a file, as 16 kHz mono."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
 
@@ -31,12 +32,14 @@ class Microphone(Protocol):
         """Blocks of any length, each with the time of its end."""
 
 
-def open_sound_file(path: Path) -> soundfile.SoundFile:
+@contextmanager
+def open_sound_file(path: Path) -> Iterator[soundfile.SoundFile]:
     path.stat()  # libsndfile calls a missing file a "System error".
     try:
-        return soundfile.SoundFile(path)
-    except (soundfile.LibsndfileError, TypeError) as error:
-        raise DaziError(f"{path}: not a WAV, FLAC, Ogg or MP3 sound file.") from error
+        with soundfile.SoundFile(path) as file:
+            yield file
+    except soundfile.LibsndfileError as error:
+        raise DaziError(f"{path}: not a WAV, FLAC, Ogg or MP3 file, or a damaged one.") from error
 
 
 def read_sound(path: Path) -> Floats:
@@ -59,8 +62,8 @@ class FileMicrophone:
     is_live = False
 
     def __init__(self, path: Path) -> None:
-        open_sound_file(path).close()
-        self.name = path.name
+        with open_sound_file(path):
+            self.name = path.name
         self._path = path
 
     async def read(self, clock: Clock) -> AsyncIterator[tuple[float, Floats]]:

@@ -168,7 +168,7 @@ class Composer:
         asker = job.cue.kind if job.cue.kind in ("streamer", "topic") else "viewer"
         messages = self._prompt.messages(asker, asked.text, relevant)
         stream = self._context.stream(messages, join(job.passed), temperature)
-        splitter = ClauseSplitter()
+        splitter = ClauseSplitter(self._persona.names)
         while True:
             with job.watch.stage("generate"):
                 piece = await self._worker.run(job.priority, next, stream, None)

@@ -8,13 +8,13 @@ from typing import Any, Literal
 from dazi.chat.comment import LONGEST_COMMENT
 from dazi.files import Record
 from dazi.gate.consistency import Asked, Judge
-from dazi.gate.ledger import Ledger, remarks, sentences
-from dazi.gate.speakable import clauses_of
+from dazi.gate.ledger import Ledger, remarks
+from dazi.gate.speakable import clauses_of, sentences
 from dazi.persona import profile_statements
 from dazi.tasks.task import Measures, Row, Task, share
 from dazi_models.catalogue import Language
 from dazi_models.statements import Statement
-from dazi_models.text import join, language_of
+from dazi_models.text import join, main_language
 
 _MOST_SENTENCES = 20
 _STRONGEST_FIRST = ("contradicted", "entailed", "irrelevant")
@@ -55,7 +55,7 @@ class Consistency(Task[_ConsistencyRow]):
             elif turn is not turns[-1]:
                 earlier += [Statement("viewer", said.text) for said in remarks("", turn.text)]
         comment = turns[-1].text if turns[-1].speaker == "other" else ""
-        language = language_of(join([row.reply, comment, *(one.text for one in lasting)]))
+        language = main_language(join([row.reply, comment, *(one.text for one in lasting)]))
         ledger = self._ledger(lasting, language).with_remarks(earlier)
         asked = Asked(comment, self.models.encoder.encode([comment])[0]) if comment else None
         # As on air, each sentence is judged after the ones before it.

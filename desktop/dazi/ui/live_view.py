@@ -96,7 +96,7 @@ class LiveView(QWidget):
             case events.Heard():
                 self.on_air.rows.extend([Row("You", event.text, colour="streamer")])
             case events.Caption():
-                self.caption.setText(join([self.caption.text(), event.text]))
+                self.caption.setText(event.text and join([self.caption.text(), event.text]))
             case events.Said():
                 self.caption.clear()
                 title = "Companion, interrupted" if event.interrupted else "Companion"

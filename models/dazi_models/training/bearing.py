@@ -36,18 +36,18 @@ class Network(torch.nn.Module):  # type: ignore[misc]
 def main() -> None:
     torch.manual_seed(SEED)
     rows = [
-        (row.reply, row.comment, sentence(row.statement, language), persona.held_out)
+        ((row.reply, row.comment, sentence(row.statement, language)), persona.held_out)
         for language in _LANGUAGES
         for persona in written_personas(language)
         for row in persona.rows
         if row.label in "cCeE"
     ]
-    texts = sorted({text for row in rows for text in row[:3]})
+    texts = sorted({text for row in rows for text in row[0]})
     number = {text: index for index, text in enumerate(texts)}
     vectors = torch.tensor(encode(texts))
     vectors[number[""]] = 0
-    reply, comment, statement = (torch.tensor([number[row[n]] for row in rows]) for n in range(3))
-    held_out = torch.tensor([row[3] for row in rows])
+    reply, comment, statement = (torch.tensor([number[row[0][n]] for row in rows]) for n in range(3))
+    held_out = torch.tensor([row[1] for row in rows])
 
     network = Network()
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1)
