@@ -4,6 +4,7 @@ import pytest
 from fakes import Show, comment
 
 from dazi.attention.attention import MOST_UNREAD
+from dazi.attention.habits import Habits
 from dazi.attention.pool import MOST_ENTRIES
 from dazi.chat.comment import Removal
 from dazi.names import Names
@@ -114,3 +115,24 @@ def test_supporters_leave_room_for_questions_and_clear_when_thanked():
     show = Show("assist", [(5, 7, "Thank you Dark Lord, and thanks Mossy Rock!")], chat).play()
     assert [event.id for event in show.all("answered")] == names[:2]
     assert [row for row, _ in listed(show)] == ["TeaKettle", "nightjar", "why?", "Pumpernickel"]
+
+
+def test_two_comments_clear_from_one_breath():
+    chat = [comment(1, "what keyboard are you using?"), comment(2, "how old is your hamster?")]
+    speech = [(8, 12, "What keyboard am I using? A red one. How old is my hamster? Two.")]
+    assert len(Show("assist", speech, chat).play().all("answered")) == 2
+
+
+def test_a_pet_phrase_is_not_taken_for_an_answer():
+    phrase = "That is absolutely bananas."
+    speech = [(t, t + 1.5, phrase) for t in (1, 5, 9, 13, 25)]
+    assert not Show("assist", speech, [comment(16, phrase)]).play().all("answered")
+    assert Show("assist", speech[-1:], [comment(16, phrase)]).play().all("answered")
+
+
+def test_the_usual_delay_is_learnt():
+    habits = Habits()
+    assert habits.delay_doubt(3) == 0
+    for seconds in (22, 25, 24, 30, 3, 26):
+        habits.note_delay(seconds)
+    assert habits.delay_doubt(25) < 0.1 < 1 < habits.delay_doubt(3)

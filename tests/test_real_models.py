@@ -220,6 +220,12 @@ def test_a_gpu_that_fails_falls_back_to_the_cpu_and_says_why(monkeypatch):
             | {"gold": 2},
             "top_3",
         ),
+        (
+            "match",
+            {"chat": [{"t": 0, "text": "wat keyboard r u using"}]}
+            | {"speech": [{"start": 9, "end": 11, "text": "What keyboard am I using?"}]},
+            "net_links",
+        ),
         ("reply", {"comment": "how are you today"}, "answered"),
     ],
 )

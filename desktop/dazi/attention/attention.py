@@ -44,7 +44,6 @@ class Attention:
         self.pool = Pool()
         self.rankings: list[Ranking] = []
         """What is worth listing, best first, as of the last `refresh`."""
-        self._encoder = models.encoder
         self._reader = Reader(models, moderator, companion)
         self._matcher = Matcher(models)
         self._viewers = Viewers(companion, streamer)
@@ -113,17 +112,10 @@ class Attention:
     async def hear(self, speech: Heard) -> bool:
         """Clear the comments that this speech answers. Return whether there were any."""
         entries = list(self.pool)
-        if not entries:
-            return False
-
-        def match() -> Entry | None:
-            vector = self._encoder.encode([speech.text])[0]
-            best = heapq.nlargest(_RELATED_ANEW, entries, key=lambda entry: entry.worth)
-            self._reader.follow(speech.text, vector, best)
-            return self._matcher.answered(speech, vector, entries)
-
-        entry = await self._worker.run(Priority.LISTEN, match)
-        answered = [*filter(None, [entry]), *thanked(speech, entries)]
+        best = heapq.nlargest(_RELATED_ANEW, entries, key=lambda entry: entry.worth)
+        matches = await self._worker.run(Priority.LISTEN, self._matcher.answered, speech, entries)
+        await self._worker.run(Priority.LISTEN, self._reader.follow, speech.text, best)
+        answered = [*(match.entry for match in matches), *thanked(speech, entries)]
         for entry in answered:
             self.mark_answered(entry, "streamer")
         return bool(answered)

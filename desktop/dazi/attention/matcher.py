@@ -2,24 +2,37 @@
 
 import heapq
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from rapidfuzz import fuzz
 
+from dazi.attention.habits import Habits
 from dazi.attention.pool import Entry
+from dazi.chat.comment import Comment
 from dazi.events import Heard
+from dazi.gate.speakable import sentences
 from dazi.models import Models
 from dazi.names import name_parts
 from dazi_models.addressee import overlap
-from dazi_models.onnx_session import Floats
 from dazi_models.phrase import phrase_of
 from dazi_models.text import language_of, words
 
 _READING_TIME = 1.0  # seconds; nobody answers a comment sooner
-_SHORT_LIST = 12
+_SHORT_LIST = 4
+_LEAST_OVERLAP = 0.5
+_MOST_SENTENCES = 6
 _SHORTEST_NAME = {"en": 4, "zh": 2}
 _SAME_NAME = 86
-_SURE_FROM = 0.7
+_SURE_FROM = 0.7  # log-odds
+
+
+@dataclass(frozen=True)
+class Match:
+    entry: Entry
+    comment: Comment
+    """The one among the duplicates that best fits the streamer's delay."""
+    log_odds: float
 
 
 def thanked(speech: Heard, entries: Sequence[Entry]) -> list[Entry]:
@@ -42,19 +55,49 @@ def _letters(author: str) -> str:
 
 class Matcher:
     def __init__(self, models: Models) -> None:
+        self._encoder = models.encoder
         self._model = models.addressee
+        self._habits = Habits()
 
-    def answered(self, speech: Heard, vector: Floats, entries: Sequence[Entry]) -> Entry | None:
+    def answered(self, speech: Heard, entries: Sequence[Entry]) -> list[Match]:
+        """At most one comment for each sentence, the surest first."""
         # A comment that came later is chat echoing the streamer.
-        earlier = [entry for entry in entries if entry.comment.t <= speech.start - _READING_TIME]
+        open_entries = [e for e in entries if e.comment.t <= speech.start - _READING_TIME]
+        matches = []
+        for text in sentences(speech.text)[:_MOST_SENTENCES]:
+            if match := self._best(replace(speech, text=text), open_entries):
+                matches.append(match)
+                open_entries.remove(match.entry)
+                self._habits.note_delay(speech.start - match.comment.t)
+        self._habits.note_speech(speech)
+        return sorted(matches, key=lambda match: -match.log_odds)
+
+    def _best(self, speech: Heard, entries: Sequence[Entry]) -> Match | None:
         spoken = phrase_of(speech.text)
-        likely = heapq.nlargest(
-            _SHORT_LIST, earlier, key=lambda entry: overlap(phrase_of(entry.comment.text), spoken)
-        )
+        heard = {entry: overlap(phrase_of(entry.comment.text), spoken) for entry in entries}
+        likely = heapq.nlargest(_SHORT_LIST, heard, key=heard.__getitem__)
+        likely = [entry for entry in likely if heard[entry] >= _LEAST_OVERLAP]
         if not likely:
             return None
+        unread = [entry for entry in likely if entry.vector is None]
+        vector, *vectors = self._encoder.encode([speech.text, *(e.comment.text for e in unread)])
+        for entry, own in zip(unread, vectors, strict=True):
+            entry.vector = own
         texts = [entry.comment.text for entry in likely]
-        vectors = np.array([entry.vector for entry in likely])
-        odds = np.exp(self._model.score(speech.text, vector, texts, vectors).answered)
-        best = int(odds.argmax())
-        return likely[best] if odds[best] / (1 + odds[best]) >= _SURE_FROM else None
+        scores = self._model.score(speech.text, vector, texts, np.array([e.vector for e in likely]))
+        matches = [
+            self._weigh(speech, entry, logit)
+            for entry, logit in zip(likely, scores.answered.tolist(), strict=True)
+            if logit >= _SURE_FROM
+        ]
+        best = max(matches, key=lambda match: match.log_odds, default=None)
+        return best if best and best.log_odds >= _SURE_FROM else None
+
+    def _weigh(self, speech: Heard, entry: Entry, logit: float) -> Match:
+        in_time = [c for c in entry.comments if c.t <= speech.start - _READING_TIME][-10:]
+        doubts = {c: self._habits.delay_doubt(speech.start - c.t) for c in in_time}
+        comment = min(doubts, key=doubts.__getitem__)
+        theirs = self._habits.phrase_doubt(
+            phrase_of(entry.comment.text), phrase_of(speech.text), entry.comment.t
+        )
+        return Match(entry, comment, logit - doubts[comment] - theirs)

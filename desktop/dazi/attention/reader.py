@@ -52,9 +52,9 @@ class Reader:
         self._relate(entries)
         return [screening.hidden for screening in screenings]
 
-    def follow(self, speech: str, vector: Floats, entries: Sequence[Entry]) -> None:
+    def follow(self, speech: str, entries: Sequence[Entry]) -> None:
         """The streamer said something new, so other comments are now on topic."""
-        self._speech = (speech, vector)
+        self._speech = (speech, self._encoder.encode([speech])[0])
         self._relate(entries)
 
     def _relate(self, entries: Sequence[Entry]) -> None:

@@ -15,6 +15,7 @@ from dazi.errors import EXPECTED, explain
 TASKS = {
     "addressee": "attention",
     "consistency": "gate",
+    "match": "attention",
     "moderation": "gate",
     "rank": "attention",
     "reply": "speech",

@@ -1,5 +1,6 @@
-"""The `addressee` and `rank` tasks."""
+"""The `addressee`, `match` and `rank` tasks."""
 
+from collections import deque
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -7,6 +8,9 @@ from dataclasses import replace
 from pydantic import Field
 
 from dazi.attention.attention import Attention
+from dazi.attention.matcher import Matcher
+from dazi.attention.pool import Entry, Pool, merge_key
+from dazi.attention.viewers import is_automatic
 from dazi.chat.saved import ChatLine
 from dazi.events import Heard
 from dazi.files import Record
@@ -34,6 +38,47 @@ class _Speech(Record):
     start: float
     end: float
     text: str
+
+
+class _MatchRow(Row):
+    speech: tuple[_Speech, ...]
+    chat: tuple[ChatLine, ...]
+
+
+class Match(Task[_MatchRow]):
+    row = _MatchRow
+    needs_gold = False
+
+    async def answer(self, row: _MatchRow) -> list[list[int]]:
+        return self._links(row, 0)
+
+    def measure(self, rows: Sequence[_MatchRow], answers: Sequence[list[list[int]]]) -> Measures:
+        """With no labels, chance is what is found with the chat moved ten minutes either way."""
+        links = sum(map(len, answers))
+        chance = sum(len(self._links(row, shift)) for row in rows for shift in (600, -600)) / 2
+        precision = round(1 - chance / links, 4) if links else None
+        return {
+            "links": links,
+            "chance": chance,
+            "net_links": links - chance,
+            "precision": precision,
+        }
+
+    def _links(self, row: _MatchRow, shift: float) -> list[list[int]]:
+        """Comments are encoded only when the matcher takes an interest in them."""
+        chat = (replace(c.comment(), id=str(n), t=c.t + shift) for n, c in enumerate(row.chat))
+        waiting = deque(sorted(chat, key=lambda comment: comment.t))
+        matcher, pool, links = Matcher(self.models), Pool(), []
+        for number, speech in sorted(enumerate(row.speech), key=lambda cue: cue[1].start):
+            while waiting and waiting[0].t < speech.start:
+                if (comment := waiting.popleft()).text.strip() and not is_automatic(comment):
+                    pool.add(Entry(merge_key(comment), [comment]))
+            pool.expire(speech.start)
+            matches = matcher.answered(Heard(speech.text, speech.start, speech.end), list(pool))
+            links += [[int(match.comment.id), number] for match in matches[:1]]
+            for match in matches:
+                pool.discard(match.entry)
+        return links
 
 
 class _RankRow(Row):

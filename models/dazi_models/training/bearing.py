@@ -46,7 +46,9 @@ def main() -> None:
     number = {text: index for index, text in enumerate(texts)}
     vectors = torch.tensor(encode(texts))
     vectors[number[""]] = 0
-    reply, comment, statement = (torch.tensor([number[row[0][n]] for row in rows]) for n in range(3))
+    reply, comment, statement = (
+        torch.tensor([number[row[0][n]] for row in rows]) for n in range(3)
+    )
     held_out = torch.tensor([row[1] for row in rows])
 
     network = Network()
