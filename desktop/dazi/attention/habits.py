@@ -10,6 +10,7 @@ from dazi_models.phrase import Phrase, phrase_of
 _LINES_KEPT = 300
 _DELAYS_KEPT = 60
 _TIGHTEST_SPREAD = 0.45  # of the delay's logarithm
+_ECHO_WITHIN = 20.0  # seconds
 _MOST_DOUBT = 2.5
 
 
@@ -39,6 +40,9 @@ class Habits:
         """Words that the streamer used before the comment came are theirs: a pet phrase, or one
         that chat is echoing."""
         rarity = comment.sounds.pairs
+        just_before = (phrase for start, phrase in self._said if 0 < posted - start < _ECHO_WITHIN)
+        if len(rarity) > 1 and any(rarity.keys() <= one.sounds.pairs.keys() for one in just_before):
+            return math.inf
         earlier = [phrase.sounds.pairs for start, phrase in self._said if start < posted]
         shared = rarity.keys() & speech.sounds.pairs.keys()
         fresh = sum(rarity[pair] / (1 + sum(pair in line for line in earlier)) for pair in shared)
