@@ -13,7 +13,7 @@ from dazi_models.statements import Statement
 
 Label = Literal["contradicted", "entailed", "irrelevant"]
 
-_CONTRADICTED_FROM = 0.5
+_CONTRADICTED_FROM = {"en": 0.25, "zh": 0.5}
 _INVENTED_FROM = 0.5
 _LONGEST_COMMENT = 160  # characters; a question stands at the end
 # A fact, a reply that breaks it, and one that does not.
@@ -55,7 +55,7 @@ class Judge:
         query = self._bearing.query(newest, asked.vector if asked else None)
         statements = ledger.bearing_on(f"{comment} {reply}", query)
         scores = self._model.score([statements], comment, reply)[0]
-        if scores.contradicted >= _CONTRADICTED_FROM:
+        if scores.contradicted >= _CONTRADICTED_FROM[self._model.language]:
             # Only a blocked reply pays for reading each statement alone.
             *each, alone = self._model.score([*([one] for one in statements), []], comment, reply)
             ranked = zip(statements, (one.contradicted for one in each), strict=True)
@@ -72,8 +72,9 @@ class Judge:
 def self_test(model: ConsistencyModel) -> None:
     """Quantisation can leave a model that runs and passes everything."""
     fact, bad, good = _SELF_TEST[model.language]
+    limit = _CONTRADICTED_FROM[model.language]
     blocked = [
-        model.score([[Statement("fact", fact)]], "", reply)[0].contradicted >= _CONTRADICTED_FROM
+        model.score([[Statement("fact", fact)]], "", reply)[0].contradicted >= limit
         for reply in (bad, good)
     ]
     if blocked != [True, False]:
