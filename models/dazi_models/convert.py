@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 Steps = Iterator[str]
 _STEPS = 3
+_SMALL_MODEL = 1_600_000_000  # bytes of weights
 
 
 def _recogniser(source: Path, target: Path, device: str, adapter: Path | None) -> Steps:
@@ -29,6 +30,8 @@ def _recogniser(source: Path, target: Path, device: str, adapter: Path | None) -
 def _generator(source: Path, target: Path, device: str, adapter: Path | None) -> Steps:
     from onnxruntime_genai.models.builder import create_model
 
+    from dazi_models.quantise import quantise_in_blocks
+
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
         if adapter:
             from dazi_models.generator_network import with_adapter
@@ -37,15 +40,19 @@ def _generator(source: Path, target: Path, device: str, adapter: Path | None) ->
             shutil.copytree(source, merged, ignore=shutil.ignore_patterns("*.safetensors", ".*"))
             with_adapter(source, adapter).merge_and_unload().save_pretrained(merged)
             source = merged
-        yield "quantising"
+        yield "building"
+        # Four bits garble the replies of a model this small.
+        is_small = sum(file.stat().st_size for file in source.glob("*.safetensors")) < _SMALL_MODEL
+        precision = ("fp32" if device == "cpu" else "fp16") if is_small else "int4"
         create_model(
-            *(None, str(source), str(target), "int4", device, scratch),
+            *(None, str(source), str(target), precision, device, scratch),
             hf_token="false",
             hf_remote=False,  # The builder would otherwise run a repository's own code.
-            int4_algo_config="rtn_last",
-            shared_embeddings=True,
+            **({"shared_embeddings": False} if is_small else {"int4_algo_config": "rtn_last"}),
         )
-        yield "tidying up"
+        yield "quantising"
+        if precision == "fp32":
+            quantise_in_blocks(target / "model.onnx")
 
 
 def _encoder(source: Path, target: Path, device: str, adapter: Path | None) -> Steps:

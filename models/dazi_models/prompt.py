@@ -1,5 +1,6 @@
 """The generator's prompt: a prefix that stays cached, then as few new words as will do."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal, TypedDict
 
@@ -36,6 +37,10 @@ _WORDING = {
         "reminder": "（{facts}）",
     },
 }
+_FOLLOW_UP = re.compile(
+    r"(?i)^(?:why|and|but|so|really|how come|(?:what|how) about|are you sure|为什么|那|真的)"
+    r"|\b(?:he|she|him|her|his|they|them|its)\b|[他她它]"
+)
 _NO_QUOTES = str.maketrans('"“”', "'''")
 
 
@@ -54,9 +59,9 @@ class Prompt:
             "content": join([role, self.private_text, facts]),
         }
 
-    def conversation(self, with_streamer: bool) -> list[Message]:
+    def conversation(self, with_last_exchange: bool) -> list[Message]:
         """All that is known before the next line is."""
-        return [self._system, *(self._last_exchange if with_streamer else ())]
+        return [self._system, *(self._last_exchange if with_last_exchange else ())]
 
     def line(self, asker: str, text: str, reminders: Sequence[str] = ()) -> Message:
         """`asker` is streamer, viewer or topic. Reminders that the prefix holds are left out."""
@@ -66,10 +71,11 @@ class Prompt:
         return {"role": "user", "content": text}
 
     def messages(self, asker: str, text: str, reminders: Sequence[str] = ()) -> list[Message]:
-        return [*self.conversation(asker == "streamer"), self.line(asker, text, reminders)]
+        follows_up = asker == "streamer" and _FOLLOW_UP.search(text) is not None
+        return [*self.conversation(follows_up), self.line(asker, text, reminders)]
 
     def add_exchange(self, question: str, heard: str) -> None:
-        """Only the last one is kept: a small model copies what it sees."""
+        """Only the last is kept, and only a follow-up sees it: a small model copies from it."""
         answer: Message = {"role": "assistant", "content": _cut(heard, "line")}
         self._last_exchange = [self.line("streamer", question), answer]
 

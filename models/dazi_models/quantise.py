@@ -4,6 +4,7 @@ from pathlib import Path
 
 import onnx
 from onnxruntime.quantization import quantize_dynamic
+from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
 
 
 def quantise(source: Path, target: Path, for_cpu: bool) -> None:
@@ -25,3 +26,14 @@ def quantise(source: Path, target: Path, for_cpu: bool) -> None:
         reduce_range=True,  # Full-range weights overflow on processors without VNNI.
         extra_options={"MatMulConstBOnly": True},
     )
+
+
+def quantise_in_blocks(file: Path) -> None:
+    """Rewrite a generator with 8-bit matrices. Each block has its own scale, so outliers are safe."""
+    quantiser = MatMulNBitsQuantizer(
+        onnx.load(file), bits=8, block_size=64, is_symmetric=True, accuracy_level=4
+    )
+    quantiser.process()
+    weights = file.with_name(f"{file.name}.data")
+    weights.unlink()
+    onnx.save(quantiser.model.model, file, save_as_external_data=True, location=weights.name)

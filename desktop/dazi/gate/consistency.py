@@ -13,7 +13,7 @@ from dazi_models.statements import Statement
 
 Label = Literal["contradicted", "entailed", "irrelevant"]
 
-_CONTRADICTED_FROM = {"en": 0.25, "zh": 0.5}
+_CONTRADICTED_FROM = {"en": 0.35, "zh": 0.5}
 _INVENTED_FROM = 0.5
 _LONGEST_COMMENT = 160  # characters; a question stands at the end
 # A fact, a reply that breaks it, and one that does not.

@@ -41,6 +41,7 @@ class _Job:
     asked: Asked | None = None
     passed: list[str] = field(default_factory=list)
     broken: Statement | None = None
+    is_about_a_fact: bool = False
 
 
 class Composer:
@@ -70,12 +71,14 @@ class Composer:
             self._prompt.private_text,
             self._host.ledger if self._host else None,
         )
+        told = words(join(map(str, persona.statements())))
+        self._fact_words = {word for word in told if len(word) > 4}
         self._topics = deque(random.sample(persona.facts, len(persona.facts)))
 
     async def warm(self, priority: Priority) -> None:
         """Cache the prompt up to the streamer's next words."""
         if self._context:
-            warming = self._context.warm(self._prompt.conversation(with_streamer=True))
+            warming = self._context.warm(self._prompt.conversation(with_last_exchange=True))
             async for _ in self._worker.steps(priority, warming):
                 pass
 
@@ -141,6 +144,7 @@ class Composer:
                         verdict = await self._worker.run(
                             job.priority, self._gate.check, text, [*job.passed], asked
                         )
+                    verdict = self._unless_beside_the_point(job, asked, text, verdict)
                     if verdict.objection:
                         self._report(job, join([*job.passed, text]), verdict)
                         break
@@ -151,6 +155,18 @@ class Composer:
             # A sentence that has begun to play is redrafted from where it stands.
             if job.passed and ends_sentence(job.passed[-1]):
                 return
+
+    def _unless_beside_the_point(
+        self, job: _Job, asked: Asked, clause: str, verdict: Verdict
+    ) -> Verdict:
+        """A small model likes to finish a sentence with a fact that nobody asked about."""
+        states_fact = verdict.support > 0.5 and not self._fact_words.isdisjoint(words(clause))
+        if not job.passed:
+            likeness = self._gate.ledger.closest_facts(asked.vector)[0][1]
+            job.is_about_a_fact = states_fact or likeness >= _FACT_BEARS_ON
+        if states_fact and not job.is_about_a_fact:
+            return Verdict("beside the point")
+        return verdict
 
     def _stored(self, cue: Cue, asked: Asked) -> list[tuple[str, float]]:
         """A question that is meant for the streamer is answered from the streamer's facts."""

@@ -40,7 +40,7 @@ def conversations(tokenizer: Any, rng: random.Random) -> tuple[list[Sample], lis
         name, style = heading.split("|", 1)
         statements = [Statement("profile", name, "name"), *rng.sample(statements, len(statements))]
         prompt = Prompt(name, style, statements, "en")
-        messages = prompt.conversation(with_streamer=False)
+        messages = prompt.conversation(with_last_exchange=False)
         tokens: list[int] = []
         is_reply: list[bool] = []
         for asker, text, reply in rng.sample(rows, len(rows)):
