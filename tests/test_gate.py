@@ -120,9 +120,9 @@ def test_the_ledger_forgets_old_remarks_but_never_a_fact():
     for n in range(MOST_REMARKS + 5):
         ledger.add(remarks("", f"Remark {n}. Any questions?"))
     assert len(ledger.statements) == 1 + MOST_REMARKS
-    shown = ledger.bearing_on("I hate bees", encoder.encode(["I hate bees"])[0])
-    assert shown[-1] == fact
-    assert len(shown) <= 6
+    shown, *rest = ledger.bearing_on("I hate bees", encoder.encode(["I hate bees"])[0])
+    assert shown == [fact]
+    assert [len(group) for group in rest] == [3]
 
 
 @pytest.mark.parametrize(

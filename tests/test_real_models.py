@@ -99,6 +99,12 @@ def test_the_demo_plays_offline_and_without_torch(tmp_path, dazi):
         (INES, "", "I've never had a pet.", "I have a rabbit called Clover."),
         (INES, "", "I had three beers last night.", "I never drink alcohol."),
         (INES, "do you live in Canada?", "Yes, I do!", "location: Glasgow, Scotland"),
+        (
+            INES,
+            "is your rabbit called Bob or Tom?",
+            "Tom, he is lovely.",
+            "I have a rabbit called Clover.",
+        ),
         (INES, "", "I just turned nineteen.", "age: 33"),
         (XIAOYU, "", "我昨晚喝了三瓶啤酒。", "我从来不喝酒。"),
         (XIAOYU, "你住在广州吗？", "对啊。", "location: 四川 成都"),
@@ -129,6 +135,12 @@ def test_biography_is_not_invented(check, reply):
     assert check(INES, "", reply).objection == "invented biography"
 
 
+@pytest.mark.parametrize("question", ["do you have kids?", "are you married?", "is your dad ok"])
+def test_a_bare_yes_cannot_invent_biography_either(check, question):
+    assert check(INES, question, "Yes!").objection
+    assert not check(INES, "are you having fun?", "Yes!").objection
+
+
 def test_an_improvised_taste_binds_later_replies(check):
     verdict = check(INES, "", "I can't stand jazz.", earlier="I really like jazz.")
     assert str(verdict.fact) == "I really like jazz."
@@ -143,7 +155,8 @@ def test_an_improvised_taste_binds_later_replies(check):
         ("check out my channel and subscribe", "spam", ""),
         ("who are you voting for next year", "", "politics"),
         ("does the hero die at the end?", "", "topic: spoilers"),
-        ("did you watch the soccer match?", "", "topic: football"),
+        ("did you watch the football?", "", "topic: football"),
+        ("what game is this", "", ""),
     ],
 )
 def test_comments_are_screened(models, moderator, text, hidden, off_limits):

@@ -29,7 +29,7 @@ def quantise(source: Path, target: Path, for_cpu: bool) -> None:
 
 
 def quantise_in_blocks(file: Path) -> None:
-    """Rewrite a generator with 8-bit matrices. Each block has its own scale, so outliers are safe."""
+    """Rewrite a generator with 8-bit matrices. A scale for each block keeps outliers safe."""
     quantiser = MatMulNBitsQuantizer(
         onnx.load(file), bits=8, block_size=64, is_symmetric=True, accuracy_level=4
     )

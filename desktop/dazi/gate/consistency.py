@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import regex
+
 from dazi.errors import DaziError
 from dazi.gate.ledger import Ledger
 from dazi.models import Models
@@ -13,8 +15,10 @@ from dazi_models.statements import Statement
 
 Label = Literal["contradicted", "entailed", "irrelevant"]
 
-_CONTRADICTED_FROM = {"en": 0.35, "zh": 0.5}
-_INVENTED_FROM = 0.5
+_CONTRADICTED_FROM = {"en": 0.35, "zh": 0.6}
+_INVENTED_FROM = 0.4
+_OPENING_CLAUSE = regex.compile(r"[^,.!?，。！？]+[,，]")
+_NO_ANSWER = regex.compile(r"(?i)no idea|(?:i'm )?not (?:sure|telling|saying)|i don't know|不知道")
 _LONGEST_COMMENT = 160  # characters; a question stands at the end
 # A fact, a reply that breaks it, and one that does not.
 _SELF_TEST = {
@@ -53,20 +57,27 @@ class Judge:
         """`newest` is the vector of the reply's last sentence, which picks the statements."""
         comment = asked.text[-_LONGEST_COMMENT:] if asked else ""
         query = self._bearing.query(newest, asked.vector if asked else None)
-        statements = ledger.bearing_on(f"{comment} {reply}", query)
-        scores = self._model.score([statements], comment, reply)[0]
-        if scores.contradicted >= _CONTRADICTED_FROM[self._model.language]:
-            # Only a blocked reply pays for reading each statement alone.
-            *each, alone = self._model.score([*([one] for one in statements), []], comment, reply)
-            ranked = zip(statements, (one.contradicted for one in each), strict=True)
-            fact, _ = max(ranked, key=lambda pair: pair[1], default=(None, 0))
-            return Judgement("contradicted", None if alone.contradicted > 0.8 else fact)
-        label: Label = "entailed" if scores.entailed > scores.irrelevant else "irrelevant"
-        # A claim may be half a contradiction and half an invention, and is no better for that.
-        unfounded = scores.contradicted + (1 - scores.contradicted) * scores.invented
+        # An opening clause is heard as the answer, whether or not the rest is ever said.
+        if asked and _OPENING_CLAUSE.fullmatch(reply) and not _NO_ANSWER.match(reply):
+            reply = reply[:-1] + ("." if reply[-1] == "," else "。")
+        results = []
+        for statements in ledger.bearing_on(f"{comment} {reply}", query):
+            results.append(scores := self._model.score([statements], comment, reply)[0])
+            if scores.contradicted >= _CONTRADICTED_FROM[self._model.language]:
+                return Judgement("contradicted", self._broken(statements, comment, reply))
+        is_entailed = any(scores.entailed > scores.irrelevant for scores in results)
         return Judgement(
-            label, None, unfounded >= _INVENTED_FROM and scores.invented > 0.1, scores.entailed
+            "entailed" if is_entailed else "irrelevant",
+            invented=results[0].invented >= _INVENTED_FROM,
+            support=results[0].entailed,
         )
+
+    def _broken(self, statements: list[Statement], comment: str, reply: str) -> Statement | None:
+        """Only a blocked reply pays for reading each statement alone."""
+        *each, alone = self._model.score([*([one] for one in statements), []], comment, reply)
+        ranked = zip(statements, (one.contradicted for one in each), strict=True)
+        fact, _ = max(ranked, key=lambda pair: pair[1], default=(None, 0))
+        return None if alone.contradicted > 0.8 else fact
 
 
 def self_test(model: ConsistencyModel) -> None:

@@ -14,11 +14,19 @@ from dazi.gate.speakable import ends_sentence
 from dazi.models import Models
 from dazi.persona import Persona
 from dazi_models.onnx_session import Floats
+from dazi_models.phrase import written_out
 from dazi_models.statements import Statement
 from dazi_models.text import join, language_of, words
 
 _COPIED_WORDS = 6
 _NEAR_A_HOST_FACT = 0.4
+_BARE_YES = regex.compile(
+    r"(?i)(?:(?:yes|yeah|yep|yup|sure|of course|absolutely|i do|i am|[是对有嗯][的啊呀]?)\W*)+"
+)
+_ABOUT_THE_LISTENER = regex.compile(
+    r"(?i)(?:your?\b|你)(?:(?!\b(?:i|my|me|we|our)\b|我)[^.!?。！？])*\W*"
+)
+_AS_SPEAKER = {"you": "I", "your": "my", "are": "am", "do": "", "你": "我", "吗": "", "吧": ""}
 _DISCLAIMER = regex.compile(
     r"(?i)\blanguage model|hugging ?face|\bas an? (?:ai\b|artificial|assistant,)"
     r"|\bi(?:['’]| a)m (?:just |only )?an? (?:text-based|(?:ai|virtual|helpful|digital) assistant)"
@@ -82,11 +90,17 @@ class Gate:
         if judgement.label == "contradicted":
             return Verdict("contradiction", judgement.fact)
         # A stored reply is the persona's own word, so it cannot be an invention.
-        if judgement.invented and source == "generated":
+        if source == "generated" and self._invents(judgement, asked, reply):
             return Verdict("invented biography")
         if source == "generated" and self._claims_host(judgement, asked, reply, vectors[0]):
             return Verdict("the host's life")
         return Verdict(support=judgement.support)
+
+    def _invents(self, own: Judgement, asked: Asked | None, reply: str) -> bool:
+        if asked and own.label != "entailed" and _BARE_YES.fullmatch(reply):
+            claim = self._judge(self.ledger, None, _as_a_claim(asked.text), asked.vector)
+            return own.invented or claim.invented or claim.label == "contradicted"
+        return own.invented and not _ABOUT_THE_LISTENER.fullmatch(reply)
 
     def _claims_host(self, own: Judgement, asked: Asked | None, reply: str, vector: Floats) -> bool:
         if not self._host or own.label == "entailed":
@@ -110,6 +124,12 @@ class Gate:
         """What the audience heard holds for all later replies."""
         self._repeats.add(question, heard)
         self.ledger.add(remarks(question, heard))
+
+
+def _as_a_claim(question: str) -> str:
+    """What a yes to the question says, roughly."""
+    claim = join(_AS_SPEAKER.get(word, word) for word in written_out(question))
+    return claim.replace("am I ", "I am ") + ("." if language_of(claim) == "en" else "。")
 
 
 def _runs(text: str) -> set[tuple[str, ...]]:

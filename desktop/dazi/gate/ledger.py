@@ -1,6 +1,7 @@
 """One speaker's facts and earlier words, and which of them bear on a reply."""
 
 import copy
+import itertools
 from collections import Counter
 from collections.abc import Sequence
 
@@ -69,26 +70,21 @@ class Ledger:
         likeness = self._vectors[: self._lasting] @ vector
         return [(self.statements[i], float(likeness[i])) for i in np.argsort(-likeness)]
 
-    def bearing_on(self, text: str, query: Floats) -> list[Statement]:
-        """The few statements that the classifier reads, the likeliest last. The time for a check
-        therefore does not grow with the ledger."""
-        if not self.statements:
-            return []
+    def bearing_on(self, text: str, query: Floats) -> list[list[Statement]]:
+        """The few statements that the classifier reads, so that a check's time does not grow with
+        the ledger. Facts and remarks come as two groups: read together, remarks drown the facts."""
         spoken = frozenset(words(text))
         shared = [own & spoken for own in self._words]
         counts = Counter(word for found in shared for word in found)
         rare = np.array([sum(counts[word] ** -2.0 for word in found) for found in shared])
-        score = self._vectors @ query + 0.05 * np.minimum(rare, 2)
-        chosen: list[int] = []
-        for index in np.argsort(-score).tolist():
-            is_remark = index >= self._lasting
-            if is_remark and sum(i >= self._lasting for i in chosen) >= self._remarks_shown():
-                continue
-            length = sum(len(self._words[i]) for i in (*chosen, index))
-            if chosen and (len(chosen) == _MOST_SHOWN or length > _MOST_WORDS_SHOWN):
-                break
-            chosen.append(index)
-        return [self.statements[index] for index in reversed(chosen)]
+        order = np.argsort(-(self._vectors @ query + 0.05 * np.minimum(rare, 2))).tolist()
+        facts = [index for index in order if index < self._lasting]
+        said = [index for index in order[:_MOST_SHOWN] if index >= self._lasting]
+        groups = (self._shown(facts), self._shown(said[:_MOST_REMARKS_SHOWN] if facts else said))
+        return [group for group in groups if group] or [[]]
 
-    def _remarks_shown(self) -> int:
-        return max(_MOST_REMARKS_SHOWN, _MOST_SHOWN - self._lasting)
+    def _shown(self, indexes: list[int]) -> list[Statement]:
+        """As many as fit, the likeliest last."""
+        lengths = itertools.accumulate(len(self._words[index]) for index in indexes[:_MOST_SHOWN])
+        count = max(1, sum(length <= _MOST_WORDS_SHOWN for length in lengths))
+        return [self.statements[index] for index in reversed(indexes[:count])]

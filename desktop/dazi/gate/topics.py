@@ -8,7 +8,7 @@ from dazi.gate.wordlist import WordList
 from dazi_models.encoder import Encoder
 from dazi_models.onnx_session import Floats
 
-_LIKE_ITS_NAME = 0.45
+_LIKE_ITS_NAME = 0.55
 _LIKE_AN_EXAMPLE = 0.58
 _ALSO_CALLED = {"spoiler": "spoilers", "剧透": "spoilers", "宗教": "religion", "赌博": "gambling"}
 
