@@ -22,7 +22,7 @@ _MOST_UNDELIVERED = 4
 # In seconds:
 _SHORTEST_SPEECH = 0.12
 _PAUSE_BEFORE_TRANSCRIBING = 0.09
-_PAUSE_AFTER = {"question": 0.2, "sentence": 0.45, "unfinished": 0.8}
+_PAUSE_AFTER = {"question": 0.2, "sentence": 0.45, "unfinished": 0.8, "call": 1.3}
 _MONOLOGUE = 8.0  # Past this, the next short pause ends a piece.
 _PAUSE_IN_MONOLOGUE = 0.19
 _LONGEST_PIECE = 24.0
@@ -141,7 +141,9 @@ class Ears:
             text = transcript.result()
             if not text or text.endswith(("?", "？", "吗", "呢")):
                 kind = "question"
-            elif len(words(text)) > 2 and text.endswith((*".!。！",)) and not text.endswith(".."):
+            elif len(words(text)) <= 2:  # A name alone is misheard, and its question follows.
+                kind = "call"
+            elif text.endswith((*".!。！",)) and not text.endswith(".."):
                 kind = "sentence"
         return self._silence > _PAUSE_AFTER[kind]
 

@@ -41,7 +41,7 @@ class _Job:
     asked: Asked | None = None
     passed: list[str] = field(default_factory=list)
     broken: Statement | None = None
-    is_about_a_fact: bool = False
+    on_topic: set[str] = field(default_factory=set)
 
 
 class Composer:
@@ -160,11 +160,11 @@ class Composer:
         self, job: _Job, asked: Asked, clause: str, verdict: Verdict
     ) -> Verdict:
         """A small model likes to finish a sentence with a fact that nobody asked about."""
-        states_fact = verdict.support > 0.5 and not self._fact_words.isdisjoint(words(clause))
         if not job.passed:
-            likeness = self._gate.ledger.closest_facts(asked.vector)[0][1]
-            job.is_about_a_fact = states_fact or likeness >= _FACT_BEARS_ON
-        if states_fact and not job.is_about_a_fact:
+            near = self._gate.ledger.closest_facts(asked.vector)[:3]
+            facts = (str(fact) for fact, likeness in near if likeness >= _FACT_BEARS_ON)
+            job.on_topic = set(words(join([asked.text, clause, *facts])))
+        if verdict.support > 0.5 and self._fact_words.intersection(words(clause)) - job.on_topic:
             return Verdict("beside the point")
         return verdict
 
