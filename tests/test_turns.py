@@ -296,3 +296,9 @@ def test_a_microphone_that_drops_out_is_opened_again():
     show.microphone.read, show.microphone.is_live = unplugged, True
     show.play()
     assert len(show.all("problem")) == len(show.all("said")) == 1
+
+
+def test_a_name_that_comes_after_the_question_still_calls_for_its_answer():
+    show = Show(speech=[(1, 2, "Is this a trap?"), (3, 3.5, "Wren")]).play()
+    assert len(show.all("said")) == 1
+    assert show.models.generator.prompts[-1][0][-1]["content"] == "Is this a trap?"

@@ -10,7 +10,7 @@ from dazi_models.text import WORD, language_of
 
 _CALL = regex.compile(
     r"(?i)^\W*(?:(?:hey|hi|ok|okay|so|yo|oh)\W+)?\0(?!['’的是]| (?:is|has|was|and)\b(?!.*\?))\W*"
-    r"|(?:[,，] *|(?<=[吗呢呀啊吧]))\0(?=\W*$)"
+    r"|(?:[,，] *|(?<=[?？.。]) *|(?<=[吗呢呀啊吧]))\0(?=\W*$)"
 )
 _SPOKEN_TO = regex.compile(r"[\W你]|$")
 _NAME_PART = regex.compile(r"\p{Han}+|\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\p{Lo}+")

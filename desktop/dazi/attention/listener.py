@@ -3,7 +3,7 @@
 from dazi.models import Models
 from dazi.names import Names
 from dazi_models.phrase import looks_like_question
-from dazi_models.text import NAME_STAND_IN
+from dazi_models.text import NAME_STAND_IN, words
 
 _NEEDED = {"named": 0.15, "in conversation": 0.45, "out of the blue": 0.6}
 
@@ -17,6 +17,9 @@ class Listener:
     def is_called(self, speech: str) -> bool:
         """Whether the speech opens or closes with the companion's name."""
         return self._companion.without_call(speech) != speech
+
+    def is_name_alone(self, speech: str) -> bool:
+        return not words(self._companion.replace(speech, ""))
 
     def is_for_companion(self, speech: str, in_conversation: bool) -> bool:
         if self.is_called(speech) and looks_like_question(speech):

@@ -44,6 +44,7 @@ class Conversation:
         self._listener = listener
         self._changed = changed
         self._question: Heard | None = None
+        self._last_speech: Heard | None = None
         self._asked_at = 0.0
         self._last_reply = ""
         self._streamer_is_speaking = False
@@ -120,11 +121,14 @@ class Conversation:
         )
 
     async def _understand(self, speech: Heard) -> None:
+        previous, self._last_speech = self._last_speech, speech
         if await self._attention.hear(speech) and not self._listener.is_called(speech.text):
             return
         if self._mode == "assist" or self.is_muted:
             return
         earlier = self._question
+        if not earlier and self._listener.is_name_alone(speech.text):
+            earlier = previous  # "Is this a trap? ... Juno"
         if (
             earlier
             and speech.start - earlier.end < _GOES_ON_WITHIN

@@ -30,6 +30,7 @@ _MOST_SENTENCES = 2
 _ENOUGH_WORDS = 12
 _FACT_BEARS_ON, _FACT_ANSWERS = 0.35, 0.55
 _HOST_FACT_ANSWERS = 0.45
+_FACT_IS_ON_TOPIC = 0.25
 _SUPPORT_GAIN = 0.1
 
 
@@ -96,7 +97,7 @@ class Composer:
         if not words(job.cue.text):
             return
         with job.watch.stage("retrieve"):
-            job.asked, off_limits = await self._worker.run(priority, self._read, job.cue.text)
+            job.asked, off_limits = await self._worker.run(priority, self._read, job.cue)
         if off_limits:
             decline = [(phrases.decline(self._persona.language), 0.0)]
             for clause in await self._best(job, decline * (cue.kind == "streamer"), "template"):
@@ -118,9 +119,11 @@ class Composer:
             self._prompt.add_exchange(question, heard)
         await self._worker.run(Priority.REPLY, self._gate.bind, question, heard)
 
-    def _read(self, text: str) -> tuple[Asked, bool]:
-        text = self._names.without_call(text)
+    def _read(self, cue: Cue) -> tuple[Asked, bool]:
+        text = self._names.without_call(cue.text)
         vectors = self._encoder.encode([text])
+        if cue.kind == "streamer":  # The streamer is not fishing, so it takes more to decline.
+            return Asked(text, vectors[0]), bool(self._moderator.objection(text, vectors[0]))
         screening = self._moderator.screen([text], vectors)[0]
         return Asked(text, vectors[0]), bool(screening.hidden or screening.off_limits)
 
@@ -162,7 +165,7 @@ class Composer:
         """A small model likes to finish a sentence with a fact that nobody asked about."""
         if not job.passed:
             near = self._gate.ledger.closest_facts(asked.vector)[:3]
-            facts = (str(fact) for fact, likeness in near if likeness >= _FACT_BEARS_ON)
+            facts = (str(fact) for fact, likeness in near if likeness >= _FACT_IS_ON_TOPIC)
             job.on_topic = set(words(join([asked.text, clause, *facts])))
         if verdict.support > 0.5 and self._fact_words.intersection(words(clause)) - job.on_topic:
             return Verdict("beside the point")
