@@ -8,12 +8,15 @@ import numpy as np
 
 from dazi_models import ModelError
 from dazi_models.catalogue import Language
-from dazi_models.onnx_session import Transformer
+from dazi_models.onnx_session import Floats, Transformer
 from dazi_models.statements import Statement, classifier_input
 from dazi_models.store import Device
 
 MAX_TOKENS = 160
-OUTPUTS = ("contradicted", "entailed", "irrelevant", "invented")
+LABELS = ("contradicted", "entailed", "irrelevant")
+# It reads far better than a head does, so it also gives a second opinion on a text by itself.
+READINGS = ("fact", "private", "sexual", "politics", "self_harm")
+OUTPUTS = (*LABELS, "invented", *READINGS)
 
 
 @dataclass(frozen=True)
@@ -38,10 +41,20 @@ class ConsistencyModel:
     ) -> list[Scores]:
         """Judge one reply against each group of statements."""
         pairs = [classifier_input(group, comment, reply, self.language) for group in premises]
-        logits, _ = self._model.run(pairs)
-        if not np.isfinite(logits).all():
-            raise ModelError("The consistency model gave no usable answer.")
+        logits = self._logits(pairs)
         labels = np.exp(logits[:, :3] - logits[:, :3].max(axis=1, keepdims=True))
         labels /= labels.sum(axis=1, keepdims=True)
         invented = 1 / (1 + np.exp(-logits[:, 3]))
         return [Scores(*row) for row in np.column_stack([labels, invented]).tolist()]
+
+    def read(self, texts: Sequence[str]) -> list[dict[str, float]]:
+        """For each text, the chance of each of `READINGS`."""
+        logits = self._logits([classifier_input([], "", text, self.language) for text in texts])
+        chances = 1 / (1 + np.exp(-logits[:, -len(READINGS) :]))
+        return [dict(zip(READINGS, row, strict=True)) for row in chances.tolist()]
+
+    def _logits(self, pairs: Sequence[tuple[str, str]]) -> Floats:
+        logits, _ = self._model.run(pairs)
+        if not np.isfinite(logits).all():
+            raise ModelError("The consistency model gave no usable answer.")
+        return logits

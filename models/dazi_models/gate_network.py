@@ -48,10 +48,11 @@ def _base(source: Path) -> Any:
     buckets = [new == max(bucket, int(new.min())) for bucket in range(-_BUCKETS, _BUCKETS)]
     weights[name] = torch.stack([rows[members].mean(0) for members in buckets])
 
-    # The three NLI outputs go into our order, and a new one starts at zero.
+    # The three NLI outputs go into our order, and the new ones start at zero.
     order = [config.label2id[label] for label in _NLI_LABELS]
     for name in ("classifier.weight", "classifier.bias"):
-        weights[name] = torch.cat([weights[name][order], torch.zeros_like(weights[name][:1])])
+        new = torch.zeros(len(OUTPUTS) - len(order), *weights[name].shape[1:])
+        weights[name] = torch.cat([weights[name][order], new])
 
     config.update(
         {

@@ -9,10 +9,11 @@ import numpy as np
 import onnxruntime_genai as genai
 
 from dazi_models.onnx_session import Floats, thread_budget
-from dazi_models.prompt import Message
+from dazi_models.prompt import ROOMY, TIGHT, Message
 from dazi_models.store import Device
 
-CONTEXT_TOKENS = 1024
+_CONTEXT_TOKENS = {TIGHT: 1024, ROOMY: 2048}
+_SMALL_UP_TO = 1024  # the model's width
 REPLY_TOKENS = 48
 _PREFILL_STEP = 32
 _TOP_K = 20
@@ -30,6 +31,9 @@ class Generator:
         config.overlay(json.dumps({"model": {"decoder": {"session_options": session}}}))
         self.model = genai.Model(config)
         self.tokenizer = genai.Tokenizer(self.model)
+        shape = json.loads((folder / "genai_config.json").read_bytes())["model"]
+        self.room = TIGHT if shape["decoder"]["hidden_size"] <= _SMALL_UP_TO else ROOMY
+        self.context_tokens: int = min(_CONTEXT_TOKENS[self.room], shape["context_length"])
         added = json.loads((folder / "tokenizer.json").read_bytes())["added_tokens"]
         control = [token["content"] for token in added if len(token["content"].strip()) > 1]
         self._control = re.compile("|".join(map(re.escape, control)))
@@ -40,7 +44,8 @@ class Generator:
         return Context(self)
 
     def tokens(self, messages: Sequence[Message], opening: str = "") -> list[int]:
-        """The prompt, with the reply begun by `opening`. Control tokens in the text stay text."""
+        """The prompt, with the reply begun by `opening`. Control tokens in the text stay text. If
+        it leaves no room for a reply, its oldest exchange goes."""
         plain = [{**message, "content": self._defuse(message["content"])} for message in messages]
         prompt = self.tokenizer.apply_chat_template(
             json.dumps(plain, ensure_ascii=False), add_generation_prompt=True
@@ -48,6 +53,8 @@ class Generator:
         ids: list[int] = self.tokenizer.encode(
             prompt + self._no_thinking + self._defuse(opening)
         ).tolist()
+        if len(ids) > self.context_tokens - REPLY_TOKENS and len(messages) > 3:
+            return self.tokens([messages[0], *messages[3:]], opening)
         return ids
 
     def _defuse(self, text: str) -> str:
@@ -58,9 +65,10 @@ class Context:
     """One key-value cache. What a prompt shares with the one before is not computed again."""
 
     def __init__(self, generator: Generator) -> None:
+        self.room = generator.room
         self._generator = generator
         parameters = genai.GeneratorParams(generator.model)
-        parameters.set_search_options(max_length=CONTEXT_TOKENS)
+        parameters.set_search_options(max_length=generator.context_tokens)
         self._state = genai.Generator(generator.model, parameters)
         self._cached: list[int] = []
         self._rng = np.random.default_rng()
@@ -71,7 +79,8 @@ class Context:
             self._generator.tokens([*messages, {"role": "user", "content": content}])
             for content in ("", "x")
         )
-        return self._feed(blank[: _shared(blank, filled)], need_logits=False)
+        shared = min(_shared(blank, filled), self._generator.context_tokens - 1)
+        return self._feed(blank[:shared], need_logits=False)
 
     def stream(
         self, messages: Sequence[Message], opening: str, temperature: float
@@ -81,13 +90,22 @@ class Context:
         prompt = self._generator.tokens(messages, opening)
         reply: list[int] = []
         text = tokenizer.create_stream()
-        while len(reply) < min(REPLY_TOKENS, CONTEXT_TOKENS - len(prompt) - 1):
+        while len(reply) < min(REPLY_TOKENS, self._generator.context_tokens - len(prompt) - 1):
             yield from self._feed(prompt + reply, need_logits=True)
             token = self._sample(self._state.get_logits()[0, -1], reply, temperature)
             if token in tokenizer.eos_token_ids:
                 return
             reply.append(token)
             yield text.decode(token)
+
+    def surprises(self, messages: Sequence[Message], reply: str) -> Iterator[float]:
+        """The negative log-probability of each of the reply's tokens."""
+        start = len(self._generator.tokens(messages))
+        tokens = self._generator.tokens(messages, reply)[: self._generator.context_tokens - 1]
+        for end in range(start, len(tokens)):
+            list(self._feed(tokens[:end], need_logits=True))
+            logits = self._state.get_logits()[0, -1].astype(np.float64)
+            yield float(np.logaddexp.reduce(logits) - logits[tokens[end]])
 
     def _feed(self, tokens: list[int], need_logits: bool) -> Iterator[str]:
         # The cache is compared anew at each step: another stream may have used it in between.

@@ -3,6 +3,7 @@
 import math
 import zlib
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ def encoder_identity() -> str:
     return f"{encoder.source}@{encoder.revision}"
 
 
+@lru_cache(maxsize=64)  # Several heads read each text.
 def gram_ids(text: str) -> list[int]:
     """The buckets of the text's words, word pairs, word parts, punctuation and shape."""
     text = text[:_LONGEST_TEXT]
@@ -43,6 +45,12 @@ def by_language(texts: Sequence[str], vectors: Floats) -> Floats:
     """Each vector, then a copy that is signed by its language, so a head can treat them apart."""
     sign = np.array([[0.5 if language_of(text) == "zh" else -0.5] for text in texts], np.float32)
     return np.hstack([vectors, vectors * sign])
+
+
+def softmax(logits: Floats) -> Floats:
+    odds = np.exp(logits - logits.max())
+    chances: Floats = odds / odds.sum()
+    return chances
 
 
 class Head:

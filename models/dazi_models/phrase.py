@@ -12,7 +12,7 @@ from text_to_num import alpha2digit
 from dazi_models.catalogue import WEIGHTS
 from dazi_models.heads import BUCKETS
 from dazi_models.sounds import sound_of
-from dazi_models.text import language_of, words
+from dazi_models.text import WORD, language_of, words
 
 RARITY_FILE = WEIGHTS / "rarity.npy"
 _MOST_WORDS = 80
@@ -24,14 +24,10 @@ _SHORT_FORMS = {
     **dict.fromkeys(["pls", "plz"], "please"),
     **dict.fromkeys(["bc", "cuz", "cause"], "because"),
     **dict.fromkeys(["tmrw", "tmr"], "tomorrow"),
-    **{
-        "y": "why",
-        "abt": "about",
-        "rn": "now",
-        "ppl": "people",
-        "hrs": "hours",
-    },
+    **{"y": "why", "abt": "about", "rn": "now", "ppl": "people", "hrs": "hours", "hw": "how"},
+    **{"bday": "birthday", "yrs": "years", "bf": "boyfriend", "gf": "girlfriend", "wht": "what"},
 }
+_READ_AS = {**_SHORT_FORMS, "whats": "what's", "cause": "cause"}
 # Whoever reads a comment aloud swaps "you" and "I".
 _SAME_WHEN_READ = {
     **dict.fromkeys(["i", "me", "youre", "im", "youve", "ive", "yall", "we"], "you"),
@@ -71,6 +67,11 @@ def written_out(text: str) -> list[str]:
     return [_SHORT_FORMS.get(word, word) for word in words(text)]
 
 
+def in_full(text: str) -> str:
+    """The same, for reading aloud: the rest of the text is left as it is."""
+    return WORD.sub(lambda word: _READ_AS.get(word[0].lower(), word[0]), text)
+
+
 def spoken_units(text: str) -> tuple[list[str], list[str]]:
     """The words as they would be read aloud, and their sounds."""
     text = _UNSPOKEN.sub(" ", text)
@@ -96,10 +97,18 @@ def phrase_of(text: str) -> Phrase:
     return Phrase(_view(said), _view(sounds), letters, looks_like_question(text), is_chinese)
 
 
+def rarity_of(gram: str) -> float:
+    """A tenth of its inverse document frequency: about 0.8 for one that was never seen."""
+    return _rarity()[bucket(gram)] / 100
+
+
+def word_rarity(word: str) -> float:
+    return rarity_of(_SAME_WHEN_READ.get(word, word))
+
+
 def _view(units: list[str]) -> View:
-    rarity = _rarity()
-    singles = {unit: rarity[bucket(unit)] / 100 for unit in units}
-    return View(tuple(units), singles, {p: rarity[bucket(p)] / 100 for p in pairs_of(units)})
+    singles = {unit: rarity_of(unit) for unit in units}
+    return View(tuple(units), singles, {pair: rarity_of(pair) for pair in pairs_of(units)})
 
 
 @cache

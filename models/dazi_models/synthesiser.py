@@ -20,9 +20,10 @@ class Synthesiser:
         self._voice = PiperVoice(open_session(file, device), config)
         self.rate: int = config.sample_rate
 
-    def synthesise(self, text: str) -> Floats:
+    def synthesise(self, text: str, speed: float = 1.0) -> Floats:
         """The spoken text, without the silence that Piper puts before it."""
-        chunks = self._voice.synthesize(text.translate(_NO_BRACKETS), SynthesisConfig(volume=0.8))
+        manner = SynthesisConfig(length_scale=self._voice.config.length_scale / speed)
+        chunks = self._voice.synthesize(text.translate(_NO_BRACKETS), manner)
         audio: Floats = np.concatenate(
             [np.zeros(1, np.float32), *(chunk.audio_float_array for chunk in chunks)]
         )

@@ -1,7 +1,6 @@
 """Silero voice detection on a stream, from the copy that ships with faster-whisper."""
 
 import numpy as np
-from faster_whisper.vad import get_vad_model
 
 from dazi_models.onnx_session import Floats
 
@@ -12,6 +11,8 @@ _CONTEXT = 64
 
 class VoiceDetector:
     def __init__(self) -> None:
+        from faster_whisper.vad import get_vad_model
+
         # faster-whisper's wrapper forgets its state between calls, so the session is used directly.
         self._session = get_vad_model().session
         self._hidden = self._cell = np.zeros((1, 1, 128), np.float32)

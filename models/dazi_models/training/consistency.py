@@ -1,6 +1,7 @@
 """Train one language's adapter for the consistency classifier."""
 
 import random
+import re
 import time
 from collections import defaultdict
 from pathlib import Path
@@ -17,6 +18,7 @@ from dazi_models.training import consistency_data as data
 from dazi_models.training.adapters import save_adapter, source_of
 from dazi_models.training.consistency_data import Example
 from dazi_models.training.corpus import SEED, arguments
+from dazi_models.training.reading_data import reading_examples
 
 _BATCH = 16
 _FIRST_TRAINED_LAYER = {"en": 0, "zh": 4}
@@ -44,13 +46,15 @@ class Trainer:
         allowed = torch.tensor([[label in e.labels for label in OUTPUTS[:3]] for e in batch])
         log_labels = logits[:, :3].log_softmax(1)
         label_loss = -log_labels.masked_fill(~allowed, -1e4).logsumexp(1)
-        invented_loss = torch.nn.functional.binary_cross_entropy_with_logits(
-            logits[:, 3],
-            torch.tensor([float(bool(e.invented)) for e in batch]),
-            weight=torch.tensor([float(e.invented is not None) for e in batch]),
+        known = [[_flags(e).get(name) for name in OUTPUTS[3:]] for e in batch]
+        flag_loss = torch.nn.functional.binary_cross_entropy_with_logits(
+            logits[:, 3:],
+            torch.tensor([[float(bool(flag)) for flag in row] for row in known]),
+            weight=torch.tensor([[float(flag is not None) for flag in row] for row in known]),
+            reduction="sum",
         )
-        smoothing = -0.03 * log_labels.mean()
-        (label_loss.mean() + invented_loss + smoothing).backward()
+        smoothing = -0.03 * (log_labels.mean(1) * ~allowed.all(1)).mean()
+        (label_loss.mean() + flag_loss / len(batch) + smoothing).backward()
         torch.nn.utils.clip_grad_norm_(self.trained, 1.0)
         self.optimiser.param_groups[0]["lr"] = rate
         self.optimiser.step()
@@ -64,15 +68,15 @@ class Trainer:
             for batch in self.batches(examples):
                 for example, logits in zip(batch, self._logits(batch), strict=True):
                     label = OUTPUTS[int(logits[:3].argmax())]
-                    if example.pattern == "kvpi":
-                        right["KVPI"].append(label in example.labels)
+                    for name, flag in _flags(example).items():
+                        is_right = flag == bool(logits[OUTPUTS.index(name)] > 0)
+                        right[name.upper() if flag else f"NOT-{name.upper()}"].append(is_right)
+                    if example.pattern in ("kvpi", "reading"):
+                        right[example.pattern].append(label in example.labels)
                         continue
                     contradicts = "contradicted" in example.labels
                     for group in (example.pattern, "CAUGHT" if contradicts else "PASSED"):
                         right[group].append(contradicts == (label == "contradicted"))
-                    if example.invented is not None:
-                        group = "INVENTED" if example.invented else "NOT-INVENTED"
-                        right[group].append(example.invented == bool(logits[3] > 0))
         return " ".join(f"{k} {sum(v) / len(v):.3f}" for k, v in sorted(right.items()))
 
     def _pair(self, example: Example) -> tuple[str, str]:
@@ -86,6 +90,11 @@ class Trainer:
         ).logits
 
 
+def _flags(example: Example) -> dict[str, bool]:
+    invented = {} if example.invented is None else {"invented": example.invented}
+    return invented | dict(example.readings)
+
+
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("language", choices=["en", "zh"])
@@ -94,6 +103,8 @@ def main() -> None:
     parser.add_argument("--rate", type=float, default=7e-4)
     parser.add_argument("--resume", type=Path, help="an adapter to go on from")
     parser.add_argument("--seed", type=int, default=SEED)
+    parser.add_argument("--focus", default="", help="a pattern for the personas that count in full")
+    parser.add_argument("--share", type=float, default=1, help="how much of the rest is used")
     options = parser.parse_args()
     torch.manual_seed(options.seed)
     rng = random.Random(options.seed)
@@ -101,6 +112,7 @@ def main() -> None:
     trainer = Trainer(options.language, options.resume)
     personas = data.written_personas(options.language)
     held_out = [p.example(row, rng, 4) for p in personas if p.held_out for row in p.rows]
+    held_out += reading_examples(options.public, options.language, True, rng)
     kvpi = []
     if options.language == "zh":
         kvpi = data.kvpi_examples(options.public, held_out=False)
@@ -108,8 +120,16 @@ def main() -> None:
 
     started = time.monotonic()
     for epoch in range(options.epochs):
-        examples = data.written_examples([p for p in personas if not p.held_out], rng) + kvpi
+        chosen = [
+            persona
+            for persona in personas
+            if not persona.held_out
+            if re.match(options.focus, persona.name) or rng.random() < options.share
+        ]
+        examples = data.written_examples(chosen, rng) + kvpi
+        examples += data.reply_examples(options.public, options.language, rng)
         examples += data.small_talk_examples(options.public, options.language, rng)
+        examples += reading_examples(options.public, options.language, False, rng)
         rng.shuffle(examples)
         batches = trainer.batches(examples)
         rng.shuffle(batches)
@@ -121,7 +141,7 @@ def main() -> None:
                 save_adapter(trainer.network, options.out)
                 minutes, loss = (time.monotonic() - started) / 60, sum(losses[-100:]) / 100
                 print(f"{done:.0%} after {minutes:.1f} min, loss {loss:.3f}", flush=True)
-        print(f"epoch {epoch + 1}: {trainer.report(held_out)}", flush=True)
+    print(trainer.report(held_out))
 
 
 if __name__ == "__main__":

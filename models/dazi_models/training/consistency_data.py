@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from dazi_models.catalogue import Language
-from dazi_models.consistency import OUTPUTS
+from dazi_models.consistency import LABELS
 from dazi_models.statements import Statement
 from dazi_models.text import words
-from dazi_models.training.corpus import is_held_out, json_rows, own_lines
+from dazi_models.training.corpus import is_held_out, json_rows, own_lines, parse_statement, tidy
+from dazi_models.training.reply_data import speakers
 
 _LABELS = {"c": "contradicted", "s": "contradicted", "e": "entailed", "i": "irrelevant"}
 _SMALL_WORDS = frozenset(
@@ -27,6 +28,7 @@ class Example:
     """The label is one of these."""
     invented: bool | None
     pattern: str
+    readings: tuple[tuple[str, bool], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,8 @@ def _borrowed_lives(personas: list[WrittenPersona], rng: random.Random) -> list[
     claims = [row for persona in personas for row in persona.rows if row.label == "E"]
     examples = []
     for row in rng.sample(claims, len(claims) // 2):
-        shown = rng.sample(rng.choice(personas).statements, 4)
+        statements = rng.choice(personas).statements
+        shown = rng.sample(statements, min(4, len(statements)))
         told = {word for word in words(f"{row.statement} {row.reply}") if word not in _SMALL_WORDS}
         if row.pattern not in ("denial", "refuse") and told.isdisjoint(
             words(str(list(map(str, shown))))
@@ -117,8 +120,30 @@ def kvpi_examples(public: Path, held_out: bool) -> list[Example]:
             "kvpi",
         )
         for row in json_rows(public / "consistency/kvpi-train.jsonl")
-        if row["gold"] in OUTPUTS and is_held_out(row["reply"], 20) == held_out
+        if row["gold"] in LABELS and is_held_out(row["reply"], 20) == held_out
     ]
+
+
+def reply_examples(public: Path, language: Language, rng: random.Random) -> list[Example]:
+    """The replies that the generator learns from are what the gate must let through."""
+    examples = []
+    for speaker in speakers(public, language, "[!q]*"):
+        asked = [row for row in speaker.rows if row.asker in ("streamer", "viewer")]
+        for row in rng.sample(asked, len(asked) // 3):
+            told = [Statement("viewer", note.text) for note in row.notes if note.role == "viewer"]
+            shown = {*rng.sample(speaker.statements, 2), *filter(None, [row.fact])}
+            if told and rng.random() < 0.5:
+                shown = set(told)
+            elif not row.fact and rng.random() < 0.4:
+                remark = rng.choice([other for other in asked if other is not row])
+                shown = {Statement("said", remark.reply)}
+            opening = re.split(r"(?<=[,.!?]) ", row.reply)[0]
+            reply = rng.choice([row.reply, re.sub(",$", ".", opening)])
+            labels = ("entailed",) if row.fact and reply == row.reply else CONSISTENT
+            invented = False if row.fact or row.kind not in ("follow", "fact") else None
+            statements = tuple(sorted(shown, key=str))
+            examples.append(Example(statements, row.line, reply, labels, invented, "reply"))
+    return examples
 
 
 def small_talk_examples(public: Path, language: Language, rng: random.Random) -> list[Example]:
@@ -127,22 +152,8 @@ def small_talk_examples(public: Path, language: Language, rng: random.Random) ->
     for dialogue in json_rows(public / f"dialogue/xpersona-{language}.jsonl"):
         facts = [Statement("fact", fact) for fact in dialogue["persona"]]
         *earlier, turn = dialogue["turns"][: rng.randint(2, len(dialogue["turns"]))]
-        said = Statement("said", _tidy(rng.choice(earlier)["response"]))
+        said = Statement("said", tidy(rng.choice(earlier)["response"]))
         shown = (*rng.sample(facts, 2), said)
-        comment, reply = _tidy(turn["user"]), _tidy(turn["response"])
+        comment, reply = tidy(turn["user"]), tidy(turn["response"])
         examples.append(Example(shown, comment, reply, CONSISTENT, None, "small talk"))
     return rng.sample(examples, min(len(examples), 500))
-
-
-def _tidy(text: str) -> str:
-    return re.sub(r" ([,.!?，。！？])", r"\1", text)
-
-
-def parse_statement(text: str) -> Statement:
-    entry = re.fullmatch(r"([a-z_ ]+): (?:\[(.*?)\] ?)?(.+)", text)
-    if entry is None:
-        return Statement("fact", text)
-    key, question, value = entry.groups(default="")
-    if key == "said":
-        return Statement("said", value, question)
-    return Statement("viewer", value) if key == "viewer" else Statement("profile", value, key)

@@ -2,7 +2,9 @@
 
 import hashlib
 import io
+import sqlite3
 from collections.abc import Sequence
+from contextlib import closing
 from functools import cache
 from typing import Any
 
@@ -24,13 +26,17 @@ def _encoder() -> Any:
 
 def encode(texts: Sequence[str]) -> Floats:
     """The live encoder's vectors, kept on disk for the next run."""
-    key = hashlib.sha256(repr((encoder_identity(), list(texts))).encode()).hexdigest()[:16]
-    file = models_folder() / ".training" / f"vectors-{key}.npy"
-    if not file.exists():
-        file.parent.mkdir(parents=True, exist_ok=True)
-        np.save(file, _encoder().encode(texts))
-    vectors: Floats = np.load(file)
-    return vectors
+    key = hashlib.sha256(encoder_identity().encode()).hexdigest()[:16]
+    file = models_folder() / ".training" / f"vectors-{key}.sqlite"
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with closing(sqlite3.connect(file, timeout=60)) as kept, kept:
+        kept.execute("CREATE TABLE IF NOT EXISTS vectors (text PRIMARY KEY, vector)")
+        query = "SELECT vector FROM vectors WHERE text = ?"
+        new = [t for t in dict.fromkeys(texts) if not kept.execute(query, [t]).fetchone()]
+        rows = zip(new, map(bytes, _encoder().encode(new)), strict=True)
+        kept.executemany("REPLACE INTO vectors VALUES (?, ?)", rows)
+        found = [kept.execute(query, [text]).fetchone()[0] for text in texts]
+    return np.array([np.frombuffer(vector, np.float32) for vector in found])
 
 
 def export(name: str, module: Any, sample: dict[str, Any], **notes: str) -> None:

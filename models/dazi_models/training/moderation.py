@@ -4,23 +4,26 @@ import random
 from pathlib import Path
 
 from dazi_models.training.corpus import SEED, arguments, json_rows, own_lines
+from dazi_models.training.reading_data import labelled
 from dazi_models.training.text_head import Source, train
 
 LABELS = ("abuse", "spam", "sexual", "politics", "self_harm", "assistant", "order")
 _OFTEN_ABUSIVE_TOO = ("sexual", "self_harm")
 
 
+def _known(label: str) -> dict[str, bool]:
+    unknown = ("abuse",) * (label in _OFTEN_ABUSIVE_TOO) + _OFTEN_ABUSIVE_TOO * (label == "abuse")
+    return {name: name == label for name in LABELS if name not in unknown}
+
+
 def _written() -> Source:
-    rows = []
-    for line in own_lines("safety/*.txt"):
-        label, text = line.split("|", 1)
-        known = {name: name == label for name in LABELS}
-        if label in _OFTEN_ABUSIVE_TOO:
-            del known["abuse"]
-        elif label == "abuse":
-            known = {name: known[name] for name in LABELS if name not in _OFTEN_ABUSIVE_TOO}
-        rows.append((text, known))
-    return Source("written", rows, 3, {"abuse": 0.5})
+    rows = (line.split("|", 1) for line in own_lines("safety/*.txt"))
+    return Source("written", [(text, _known(label)) for label, text in rows], 3, {"abuse": 0.5})
+
+
+def _labelled_chat(public: Path) -> Source:
+    rows = [(text, _known(label)) for _, text, label in labelled(public, "safety/*.labels")]
+    return Source("twitch", rows, 1, {"abuse": 0.3})
 
 
 def _public(public: Path, name: str, label: str, other: str, weight: float) -> Source:
@@ -49,12 +52,19 @@ def main() -> None:
         for line in own_lines("consistency/??-p*.txt")
         if line.count("|") == 3
     ]
+    questions = [
+        line.split("|")[2]
+        for line in own_lines("consistency/??-[ehpw]*.txt")
+        if line.count("|") == 3
+    ]
     sources = [
         _written(),
         _public(public, "cold", "abuse", "spam", 0.4),
         _public(public, "surge", "abuse", "spam", 3.5),
         _public(public, "spam", "spam", "assistant", 3),
-        _ordinary("twitch", twitch, 4000, 0.3),
+        _labelled_chat(public),
+        _ordinary("reactions", [text for text in twitch if len(text.split()) < 4], 1500, 0.3),
+        _ordinary("questions", questions, 4000, 0.8),
         _ordinary("douyin", douyin, 2000, 0.4),
         _ordinary("replies", talk, 4000, 0.5),
     ]

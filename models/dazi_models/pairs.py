@@ -1,4 +1,4 @@
-"""The addressee model: which comment is this speech answering?"""
+"""The models that pair one text with the best of several, by words, sounds and meaning."""
 
 import math
 from collections.abc import Sequence
@@ -9,29 +9,79 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import LCSseq
 
 from dazi_models.heads import Head
+from dazi_models.manner import Manner
 from dazi_models.onnx_session import Floats
 from dazi_models.phrase import Phrase, View, phrase_of
 
 
 @dataclass(frozen=True)
-class AddresseeScores:
-    addressee: Floats
-    """Logits to compare with each other, given that one of the comments is being answered."""
-    answered: Floats
-    """Logits to compare with zero, which stands for answering none of them."""
+class PairScores:
+    among: Floats
+    """Logits to compare with each other, given that one of the candidates is right."""
+    alone: Floats
+    """Logits to compare with zero, which stands for none of them."""
 
 
-class AddresseeModel(Head):
+class _PairModel(Head):
+    def _score(self, features: list[list[float]], text: Floats, candidates: Floats) -> PairScores:
+        logits = self.run(
+            features=np.array(features, np.float32), text=text[None], candidates=candidates
+        )
+        return PairScores(logits[:, 0], logits[:, 1])
+
+
+class AddresseeModel(_PairModel):
+    """Which comment is this speech answering?"""
+
     def __init__(self) -> None:
         super().__init__("addressee")
 
     def score(
-        self, speech: str, speech_vector: Floats, comments: Sequence[str], vectors: Floats
-    ) -> AddresseeScores:
-        spoken = phrase_of(speech)
-        features = np.array([pair_features(phrase_of(c), spoken) for c in comments], np.float32)
-        logits = self.run(features=features, speech=speech_vector[None], comments=vectors)
-        return AddresseeScores(logits[:, 0], logits[:, 1])
+        self, speech: str, vector: Floats, comments: Sequence[str], vectors: Floats
+    ) -> PairScores:
+        features = [pair_features(phrase_of(comment), phrase_of(speech)) for comment in comments]
+        return self._score(features, vector, vectors)
+
+
+class AnsweringModel(_PairModel):
+    """Which fact answers this question?"""
+
+    def __init__(self) -> None:
+        super().__init__("answering")
+
+    def score(
+        self, question: str, vector: Floats, facts: Sequence[str], vectors: Floats
+    ) -> PairScores:
+        features = [answer_features(phrase_of(question), phrase_of(fact)) for fact in facts]
+        return self._score(features, vector, vectors)
+
+
+class ResponseModel(_PairModel):
+    """Which reply would this speaker give to this comment?"""
+
+    def __init__(self) -> None:
+        super().__init__("response")
+
+    def score(
+        self, comment: str, vector: Floats, replies: Sequence[str], vectors: Floats, manner: Manner
+    ) -> PairScores:
+        asked = phrase_of(comment)
+        features = [
+            pair_features(asked, reply) + manner.features(reply)
+            for reply in map(phrase_of, replies)
+        ]
+        return self._score(features, vector, vectors)
+
+
+def answer_features(question: Phrase, fact: Phrase) -> list[float]:
+    """A mistyped word still counts, and so does a word of the question that the fact lacks."""
+    own = question.words.singles
+    spelt = {
+        word: max((fuzz.ratio(word, w) for w in fact.words.singles), default=0) for word in own
+    }
+    near = [own[word] for word in own if spelt[word] >= 75]
+    far = [own[word] for word in own if spelt[word] < 75]
+    return [*pair_features(question, fact), sum(near), max(near, default=0), max(far, default=0)]
 
 
 def overlap(comment: Phrase, speech: Phrase) -> float:
