@@ -4,6 +4,7 @@ import asyncio
 import itertools
 import re
 import zlib
+from contextlib import closing
 from dataclasses import dataclass, field
 from types import SimpleNamespace
 
@@ -14,12 +15,15 @@ from dazi.chat.comment import Comment
 from dazi.clock import Clock
 from dazi.engine.engine import Engine, stamped
 from dazi.engine.plan import Stream
+from dazi.memory.search import key_words
+from dazi.memory.store import Store
 from dazi.persona import Persona
 from dazi.settings import Settings
 from dazi.voice.speaker import ClockSpeaker
 from dazi.worker import Worker
-from dazi_models.addressee import AddresseeModel
 from dazi_models.consistency import Scores
+from dazi_models.pairs import AddresseeModel, PairScores
+from dazi_models.prompt import TIGHT
 from dazi_models.text import NAME_STAND_IN, words
 
 WREN = Persona(
@@ -49,20 +53,52 @@ class Head:
         ]
 
 
+FACTS = Head(
+    fact=r"(?i)\bI (?:have an?|live|moved|adore|hate)\b",
+    private="limp",
+    home="live|moved",
+    event="exam",
+)
+
+
+class Overlap:
+    """Stands for a pair model: two texts belong together if they share a telling word."""
+
+    def score(self, text, vector, candidates, vectors, manner=None):
+        logits = np.array([4.0 if key_words(text) & key_words(c) else -4.0 for c in candidates])
+        return PairScores(logits, logits)
+
+
 class Consistency:
-    """Knows that "any pets" breaks the parrot, and that a brother is invented."""
+    """Knows that a few claims break a few facts, and that a brother is invented."""
 
     language = "en"
     is_broken = False
+    breaks = (
+        ("any pets", "parrot"),
+        ("Oslo", "Lima"),
+        ("live in Lima", "Oslo"),
+        ("hate rain", "like rain"),
+    )
+
+    def read(self, texts):
+        scores = FACTS.score(texts, None)
+        sly = [{"sexual": 0, "politics": float("ballot" in t), "self_harm": 0} for t in texts]
+        return [first | second for first, second in zip(scores, sly, strict=True)]
 
     def score(self, premises, comment, reply):
         if self.is_broken:
             raise RuntimeError("out of memory")
-        breaks = ["any pets" in reply and "parrot" in str(group) for group in premises]
+        breaks = [
+            any(claim in reply and fact in str(group) for claim, fact in self.breaks)
+            for group in premises
+        ]
         return [Scores(float(b), 0.0, float(not b), float("brother" in reply)) for b in breaks]
 
 
 class Generator:
+    room = TIGHT
+
     def __init__(self, replies):
         numbered = (f"Answer {n}, and that is all." for n in itertools.count(1))
         self.replies = itertools.chain(replies, numbered)
@@ -91,7 +127,7 @@ class Synthesiser:
     def __init__(self):
         self.texts = []
 
-    def synthesise(self, text):
+    def synthesise(self, text, speed=1):
         if "unpronounceable" in text:
             raise RuntimeError("synthesis failed")
         self.texts.append(text)
@@ -140,6 +176,8 @@ class Chat:
 
 
 class Models:
+    language = "en"
+
     def __init__(self, replies=(), speech=None):
         self.encoder = Encoder()
         self.generator = Generator(replies)
@@ -148,6 +186,12 @@ class Models:
         self.judge = Consistency()
         self.bearing = SimpleNamespace(query=lambda reply, comment: reply)
         self.addressee = AddresseeModel()
+        self.answering = self.response = Overlap()
+        self.threads = SimpleNamespace(chances=lambda found, _: np.eye(len(found))[0])
+        self.kinds = Head(recall=r"(?i)\b(?:my|do i)\b.*\?", stream="stream", follow="$^")
+        self.facts = FACTS
+        self.lasting = Head(lasting="^(?!.*level)")
+        self.emotion = Head(happy="!", sad="Sorry")
         self.worth = Head(answerable=r"\?", deserving=r"\?")
         self.listener = Head(companion=NAME_STAND_IN, chat="chat", game=f"^(?!.*{NAME_STAND_IN})")
         self.moderation = Head(
@@ -162,6 +206,9 @@ class Models:
 
     def consistency(self, language):
         return self.judge
+
+    async def late(self, name):
+        return getattr(self, name)
 
 
 def comment(t, text, author=None, **more):
@@ -183,6 +230,8 @@ class Show:
     length: float = 0
     wav: object = None
     step: float = 0.02
+    memory: object = None
+    """A file, to remember from one show to the next."""
 
     def __post_init__(self):
         self.events = []
@@ -196,15 +245,24 @@ class Show:
     async def run(self, listener, ready=lambda engine: None, speed=1):
         clock, chats = Clock(speed), (Chat(self.chat),) if self.chat else ()
         speaker = ClockSpeaker(clock, self.wav)
+        store = Store(self.memory)
         stream = Stream(
-            self.persona, self.host, chats, self.microphone, speaker, self.mode, self.settings
+            self.persona,
+            self.host,
+            chats,
+            self.microphone,
+            speaker,
+            self.mode,
+            self.settings,
+            store,
         )
         worker = Worker(SlowExecutor(self.step / speed))
         self.engine = Engine(stream, self.models, worker, clock, stamped(listener, clock))
         ready(self.engine)
         for t, command in self.commands:  # The clock starts after one step of warming up.
             asyncio.get_running_loop().call_later(t + self.step, command, self.engine)
-        await self.engine.run()
+        with closing(store):
+            await self.engine.run()
 
     def all(self, kind):
         return [event for event in self.events if event.type == kind]

@@ -1,13 +1,17 @@
 """The pool and the answer-next list."""
 
+import numpy as np
 import pytest
 from fakes import Show, comment
 
-from dazi.attention.attention import MOST_UNREAD
 from dazi.attention.habits import Habits
+from dazi.attention.intake import MOST_UNREAD
 from dazi.attention.pool import MOST_ENTRIES
 from dazi.chat.comment import Removal
+from dazi.engine.plan import Stream
+from dazi.memory.store import memory_file
 from dazi.names import Names
+from dazi_models.prompt import ROOMY
 
 
 def listed(show):
@@ -80,7 +84,7 @@ def test_in_a_flood_the_one_question_is_answered_and_queues_stay_bounded():
     sizes = []
 
     def measure(engine):
-        sizes.append((len(engine.attention._unread), len(engine.attention.pool)))
+        sizes.append((len(engine.attention._intake), len(engine.attention.pool)))
 
     show = Show("solo", chat=chat, commands=[(t, measure) for t in range(1, 6)]).play()
     assert [said.to for said in show.all("said")] == ["how did you learn that jump?"]
@@ -136,3 +140,96 @@ def test_the_usual_delay_is_learnt():
     for seconds in (22, 25, 24, 30, 3, 26):
         habits.note_delay(seconds)
     assert habits.delay_doubt(25) < 0.1 < 1 < habits.delay_doubt(3)
+
+
+def click(t, method, comment_id):
+    return t, lambda engine: getattr(engine, method)(comment_id)
+
+
+def test_clicks_clear_the_list_and_teach_the_channel_until_it_is_reset(dazi):
+    def order(commands=()):
+        rounds = range(0, 240, 30) if commands else [0]
+        chat = [
+            comment(t + n, f"{subject} number {t}?")
+            for t in rounds
+            for n, subject in enumerate(["lore story ending", "mouse keyboard chair"])
+        ]
+        show = Show("assist", chat=chat, commands=commands, memory=memory_file()).play()
+        return show, [row for row, _ in listed(show)]
+
+    assert order()[1][0].startswith("mouse")
+    commands = [
+        command
+        for t in range(0, 210, 30)
+        for command in (
+            click(t + 5, "mark_answered", f"lore story ending number {t}?"),
+            click(t + 6, "dismiss", f"mouse keyboard chair number {t}?"),
+        )
+    ]
+    show, _ = order(commands)
+    assert len(show.all("answered")) == len(show.all("withdrawn")) == 7
+    assert order()[1][0].startswith("lore")
+    dazi("memory", "reset-ranking")
+    assert order()[1][0].startswith("mouse")
+
+
+def test_a_first_timer_is_marked_once_a_stream_has_been_seen():
+    def reasons(*names):
+        chat = [comment(1, f"{name} thing?", name) for name in names]
+        top = Show("assist", chat=chat, memory=memory_file()).play().all("ranked")[-1].top
+        return [(row.author, row.reason) for row in top]
+
+    assert reasons("ann") == [("ann", "question")]
+    assert reasons("ann", "bo") == [("bo", "first time here, question"), ("ann", "question")]
+
+
+def test_the_companion_stays_out_of_a_thread_between_viewers_that_names_nobody():
+    show = Show("solo", chat=[comment(1, "got my parcel", "ann"), comment(2, "was it big?", "bo")])
+    show.models.threads.chances = lambda found, _: np.eye(len(found))[-1]
+    assert not show.play().all("said")
+
+
+def test_a_replys_prompt_gets_its_thread_with_who_spoke_to_whom():
+    chat = [
+        comment(1, "the bridge is out", "ann", id="1"),
+        comment(2, "no it is not", "bo", id="2", reply_to="1"),
+        comment(3, "Wren, who is right?", "ann", reply_to="2"),
+    ]
+    show = Show("solo", chat=chat)
+    show.models.generator.room = ROOMY
+    assert (
+        show.play()
+        .models.generator.prompts[0][0][-1]["content"]
+        .startswith(
+            '(Earlier: "ann to the stream: the bridge is out") (Earlier: "bo to ann: no it is not")'
+        )
+    )
+
+
+@pytest.mark.parametrize("speech", ["Thanks, I needed an umbrella.", "Thank you Ella!"])
+def test_a_paid_question_stays_until_it_is_answered(speech):
+    chat = [comment(1, "which boss?", "Ella", amount=5), (2, Removal("chat cleared"))]
+    assert listed(Show("assist", [(5, 7, speech)], chat).play()) == [("which boss?", 1)]
+
+
+def test_support_whose_message_is_hidden_is_still_thanked_for():
+    show = Show("solo", chat=[comment(1, "see a.example/x", "Ann", amount=5, id="1")]).play()
+    assert [event.reason for event in show.all("hidden")] == ["link"]
+    assert "support, Ann!" in show.texts("said")[0]
+    assert "example" not in str(show.models.generator.prompts + show.all("ranked"))
+
+
+def test_the_streamer_who_writes_in_chat_is_still_the_streamer(monkeypatch):
+    monkeypatch.setattr(Stream, "channel", "twitch:mika_live")
+    chat = [comment(1, "brb", "mika_live"), comment(2, "@mika_live which boss?")]
+    assert listed(Show("assist", chat=chat).play()) == [("@mika_live which boss?", 1)]
+
+
+def test_a_comment_from_before_the_start_is_not_taken_as_answered():
+    assert listed(Show("assist", chat=[comment(-5, "why?")]).play()) == [("why?", 1)]
+
+
+def test_a_click_on_answered_stops_the_companion():
+    commands = [click(2, "mark_answered", "why?")]
+    [said] = Show("solo", chat=[comment(1, "why?")], commands=commands).play().all("said")
+    assert said.interrupted

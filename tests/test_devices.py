@@ -15,8 +15,9 @@ from dazi.audio_devices import AudioDevice, find_device
 from dazi.clock import Clock
 from dazi.errors import DaziError
 from dazi.hearing.echo import WithoutEcho
-from dazi.hearing.microphone import RATE, read_sound
+from dazi.hearing.microphone import read_sound
 from dazi_assets import DEMO
+from dazi_models.voice_detector import SAMPLE_RATE as RATE
 
 # In a new process, since PortAudio lists the devices once, when it is imported.
 LOOP_BACK = """

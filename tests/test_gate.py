@@ -88,7 +88,7 @@ def test_a_name_that_must_not_be_said_is_left_out_of_the_thanks(name):
     show = Show(
         "solo", chat=chat, settings=Settings(safety=Safety(blocked_words=["turnip"]))
     ).play()
-    assert show.texts("said")[0].endswith("for the sub!")
+    assert show.texts("caption")[0].endswith("for the sub!")
 
 
 def test_the_same_opening_is_not_used_again_and_again():

@@ -11,7 +11,6 @@ import soundfile
 
 from dazi.gate.consistency import Asked
 from dazi.gate.gate import Gate
-from dazi.gate.ledger import Ledger
 from dazi.gate.moderation import Moderator
 from dazi.gate.speakable import clauses_of
 from dazi.hearing.transcript import transcribe
@@ -19,8 +18,8 @@ from dazi.persona import Persona
 from dazi.settings import Safety
 from dazi_models import loading
 from dazi_models.catalogue import first_for
-from dazi_models.generator import CONTEXT_TOKENS, REPLY_TOKENS
-from dazi_models.prompt import Prompt
+from dazi_models.generator import REPLY_TOKENS
+from dazi_models.prompt import Exchange, Note, Prompt
 
 pytestmark = pytest.mark.models
 
@@ -32,6 +31,11 @@ INES = Persona(
 XIAOYU = Persona(
     name="小雨", facts=("我养了一只兔子。", "我从来不喝酒。"), profile={"location": "四川 成都"}
 )
+THREAD = [
+    ("ann_42", "how do I mount an iso file?"),
+    ("bo_17", "can anyone help with my wifi driver?"),
+    ("cy_99", "ann_42: use mount -o loop"),
+]
 # Runs a command, and fails if it opened a connection or imported torch.
 WATCHED = """
 import sys
@@ -193,9 +197,10 @@ def test_the_longest_prompt_fits_the_context(models):
         facts=[f"I own {n} hats from {n + 1900}." for n in range(300)],
     )
     prompt = Prompt(wordy.name, wordy.style, wordy.statements(), "en")
-    prompt.add_exchange("1 2 3 " * 200, "4 5 6 " * 200)
-    messages = prompt.messages("streamer", "7 8 9 " * 200, wordy.facts[-9:])
-    assert len(models.generator.tokens(messages)) <= CONTEXT_TOKENS - REPLY_TOKENS
+    exchanges = [Exchange("viewer", "1 2 3 " * 200, "4 5 6 " * 200)] * 9
+    notes = [Note("own", fact) for fact in wordy.facts]
+    messages = prompt.messages("streamer", "7 8 9 " * 200, notes, exchanges)
+    assert len(models.generator.tokens(messages)) <= models.generator.context_tokens - REPLY_TOKENS
 
 
 def test_noise_gives_no_words(models):
@@ -239,7 +244,29 @@ def test_a_gpu_that_fails_falls_back_to_the_cpu_and_says_why(monkeypatch):
             | {"speech": [{"start": 9, "end": 11, "text": "What keyboard am I using?"}]},
             "net_links",
         ),
-        ("reply", {"comment": "how are you today"}, "answered"),
+        ("reply", {"comment": "how are you today", "gold": "Great!"}, "answered"),
+        (
+            "response",
+            {"comment": "吃火锅吗", "replies": ["晚安啦", "火锅太辣了我不吃", "三点"], "gold": 1},
+            "accuracy",
+        ),
+        ("fact", {"text": "I work as a nurse in Leeds", "gold": True}, "f1"),
+        (
+            "thread",
+            {"messages": [{"author": a, "text": t} for a, t in THREAD], "start": 1}
+            | {"gold": [[1], [0]]},
+            "f1",
+        ),
+        (
+            "recall",
+            {
+                "turns": [
+                    {"id": f"t{n}", "text": t} for n, t in enumerate([*"abcdefg", "I keep bees"])
+                ]
+            }
+            | {"questions": ["Who makes honey?"], "gold": [["t7"]]},
+            "top_5",
+        ),
     ],
 )
 def test_each_task_predicts_and_measures(dazi, tmp_path, task, row, measure):
@@ -255,17 +282,42 @@ def test_transcribe_reads_audio_beside_the_file(dazi, tmp_path, models):
     assert json.loads(dazi("eval", "transcribe", file)[1])["word_error"] <= 0.2
 
 
-def test_a_chinese_persona_answers_by_retrieval_and_says_what_to_install(dazi, tmp_path):
-    persona, log = tmp_path / "小雨.toml", tmp_path / "events.jsonl"
-    persona.write_text(
-        'name = "小雨"\n[[examples]]\ncomment = "今天玩什么游戏？"\nreply = "今天画画。"\n', "utf-8"
-    )
-    chat = write_rows(tmp_path / "chat.jsonl", [{"t": 0, "text": "小雨今天玩什么游戏呀"}])
-    options = ["--persona", persona, "--chat", chat, "--events", log, "--mode", "solo"]
-    assert dazi("run", "--headless", "--mic", "none", "--speaker", "none", *options)[0] == 0
+def test_the_chinese_demo_answers_by_retrieval_and_says_what_to_install(dazi, tmp_path):
+    log = tmp_path / "events.jsonl"
+    options = ["--language", "zh", "--speaker", "none", "--speed", "3", "--events", log]
+    assert dazi("demo", "--headless", *options)[0] == 0
     events = read_rows(log.read_text(encoding="utf-8"))
-    assert [event["text"] for event in events if event["type"] == "said"] == ["今天画画。"]
+    sources = [event["source"] for event in events if event["type"] == "said"]
+    assert sources.count("retrieved") >= 4
+    assert "generated" not in sources
     assert any("dazi models add" in event.get("message", "") for event in events)
+
+
+def test_facts_told_in_one_run_come_back_by_voice_in_the_next(dazi, tmp_path):
+    def run(*lines):
+        rows = [{"t": n, "author": a, "text": text} for n, (a, text) in enumerate(lines)]
+        chat, log = write_rows(tmp_path / "chat.jsonl", rows), tmp_path / "events.jsonl"
+        options = ["--chat", chat, "--events", log, "--speaker", tmp_path / "out.wav"]
+        assert dazi("run", "--headless", "--mic", "none", "--speed", "4", *options)[0] == 0
+        events = read_rows(log.read_text(encoding="utf-8"))
+        authors = {event["id"]: event["author"] for event in events if event["type"] == "comment"}
+        return {authors.get(e["to"]): e["text"] for e in events if e["type"] == "said"}
+
+    run(
+        ("ann", "I have a hamster named Truffle"),
+        ("bo", "my hamster is called Gizmo"),
+        ("cy", "i live in Ghent"),
+        ("cy", "just moved to Seville"),
+    )
+    asks = "what's my hamster's name?"
+    said = run(("ann", asks), ("bo", asks), ("cy", "where do i live?"), ("di", asks))
+    found = {
+        name: [
+            word for word in ("Truffle", "Gizmo", "Ghent", "Seville", "don't know") if word in text
+        ]
+        for name, text in said.items()
+    }
+    assert found == {"ann": ["Truffle"], "bo": ["Gizmo"], "cy": ["Seville"], "di": ["don't know"]}
 
 
 def test_doctor_runs_each_model(dazi):
@@ -277,6 +329,6 @@ def test_doctor_runs_each_model(dazi):
 
 def test_the_companion_never_claims_the_hosts_life(models, moderator):
     host = Persona(name="Ada", facts=("I have been streaming for nine years.",))
-    gate = Gate(INES, models, moderator, "", Ledger(host.statements(), models.encoder, "en"))
+    gate = Gate(INES, models, moderator, "", host)
     assert gate.check("I've been streaming for nine years.", [], None).objection
     assert not gate.check("Thanks for watching the stream.", [], None).objection

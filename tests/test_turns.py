@@ -14,7 +14,7 @@ from dazi.chat.comment import Removal
 from dazi.engine.policy import Room, Waiting, next_turn
 from dazi.errors import DaziError
 from dazi.persona import Persona
-from dazi.replies.host import third_person
+from dazi.replies.persons import third_person
 
 QUESTION = (1, 2, "Wren, what do you think?")
 LONG = "Well now, one two three four five six seven eight nine ten eleven twelve."
@@ -135,13 +135,15 @@ def test_a_cohost_leaves_a_comment_to_the_streamer_first_and_waits_for_a_gap():
 
 def test_a_cohost_without_a_host_persona_does_not_lend_its_life_to_suggestions():
     show = Show(chat=[comment(1, "any hobbies?")], length=5).play()
-    assert "Kiwi" not in str(show.models.generator.prompts[0])
+    [as_host] = {p[0]["content"] for p, _ in show.models.generator.prompts if "Wren" not in str(p)}
+    assert "Kiwi" not in as_host
+    assert "name is" not in as_host
 
 
 def test_solo_thanks_supporters_first_and_opens_a_topic_in_a_lull():
     chat = [comment(1, "why?"), comment(1, "", "xX_Dark_Lord_99", kind="raid", id="raid")]
     thanks, answer, topic = Show("solo", chat=chat, length=45).play().all("said")
-    assert thanks.text.endswith("for the raid, Dark Lord!")
+    assert "for the raid, Dark Lord! Answer 1" in thanks.text
     assert (thanks.source, thanks.to, thanks.emotion) == ("template", "raid", "happy")
     assert (answer.to, topic.to) == ("why?", None)
     assert topic.start - answer.end >= 25
@@ -302,3 +304,8 @@ def test_a_name_that_comes_after_the_question_still_calls_for_its_answer():
     show = Show(speech=[(1, 2, "Is this a trap?"), (3, 3.5, "Wren")]).play()
     assert len(show.all("said")) == 1
     assert show.models.generator.prompts[-1][0][-1]["content"] == "Is this a trap?"
+
+
+def test_a_name_alone_does_not_bring_back_a_question_that_was_answered():
+    show = Show(speech=[QUESTION, (3.6, 4, "Wren")], replies=["Yes."]).play()
+    assert str(show.models.generator.prompts[1:]).count("What do you think?") == 0

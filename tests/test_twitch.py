@@ -5,6 +5,7 @@ import socket
 import subprocess
 import time
 from contextlib import aclosing, asynccontextmanager, closing
+from dataclasses import replace
 
 import pytest
 from irctokens import tokenise
@@ -49,7 +50,8 @@ SERVER = ":tmi.twitch.tv"
     ],
 )
 def test_tagged_lines(line, item):
-    assert parse(tokenise(line), 5) == item
+    expected = replace(item, platform="twitch") if isinstance(item, Comment) else item
+    assert parse(tokenise(line), 5) == expected
 
 
 @pytest.mark.parametrize(

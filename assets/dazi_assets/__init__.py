@@ -2,5 +2,7 @@
 
 from pathlib import Path
 
-DEFAULT_PERSONA = Path(__file__).parent / "personas" / "maple.toml"
+PERSONAS = Path(__file__).parent / "personas"
+DEFAULT_PERSONA = PERSONAS / "maple.toml"
+CHINESE_PERSONA = PERSONAS / "tangyuan.toml"
 DEMO = Path(__file__).parent / "demo"

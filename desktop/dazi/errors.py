@@ -17,3 +17,7 @@ def explain(error: BaseException) -> str:
     if isinstance(error, EXPECTED):
         return str(error)
     return f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0][:200]}"
+
+
+class ServerLost(Exception):
+    """A model server failed, and the user has been told. The local model takes over."""

@@ -51,6 +51,8 @@ class Rank:
     count: int
     author: str
     text: str
+    known: tuple[str, ...] = ()
+    """The latest of what is remembered of the author."""
 
 
 @dataclass(frozen=True)
@@ -108,6 +110,13 @@ class Said(Event):
     interrupted: bool
     timings: dict[str, float]
     """Seconds spent on each stage before the first sound."""
+
+
+@dataclass(frozen=True)
+class Remembered(Event):
+    type = "remembered"
+    author: str
+    fact: str
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,18 @@
 """Choose and load the models for one stream. Each is loaded when first asked for."""
 
+import asyncio
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from dazi.events import Emit, Problem, Status
 from dazi.settings import ModelChoices
 from dazi_models import catalogue, loading, store
-from dazi_models.addressee import AddresseeModel
 from dazi_models.catalogue import Language, Model, Role
 from dazi_models.consistency import ConsistencyModel
 from dazi_models.encoder import Encoder
 from dazi_models.heads import BearingHead, TextHead
+from dazi_models.pairs import AddresseeModel, AnsweringModel, ResponseModel
+from dazi_models.threads import ThreadModel
 
 if TYPE_CHECKING:
     from dazi_models.generator import Generator
@@ -40,6 +42,7 @@ class Models:
         self._choices = choices
         self._emit = emit
         self._consistency: dict[Language, ConsistencyModel] = {}
+        self._loading: dict[str, asyncio.Task[Any]] = {}
 
     @cached_property
     def encoder(self) -> Encoder:
@@ -80,12 +83,46 @@ class Models:
         return TextHead("listener")
 
     @cached_property
+    def kinds(self) -> TextHead:
+        return TextHead("kinds")
+
+    @cached_property
+    def facts(self) -> TextHead:
+        return TextHead("facts")
+
+    @cached_property
+    def lasting(self) -> TextHead:
+        return TextHead("lasting")
+
+    @cached_property
+    def emotion(self) -> TextHead:
+        return TextHead("emotion")
+
+    @cached_property
     def bearing(self) -> BearingHead:
         return BearingHead()
 
     @cached_property
     def addressee(self) -> AddresseeModel:
         return AddresseeModel()
+
+    @cached_property
+    def answering(self) -> AnsweringModel:
+        return AnsweringModel()
+
+    @cached_property
+    def response(self) -> ResponseModel:
+        return ResponseModel()
+
+    @cached_property
+    def threads(self) -> ThreadModel:
+        return ThreadModel()
+
+    async def late(self, name: Literal["generator", "synthesiser"]) -> Any:
+        """Load a model while the stream runs, without holding up the others."""
+        if name not in self._loading:
+            self._loading[name] = asyncio.create_task(asyncio.to_thread(getattr, self, name))
+        return await asyncio.shield(self._loading[name])
 
     def consistency(self, language: Language) -> ConsistencyModel:
         if language not in self._consistency:

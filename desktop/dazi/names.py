@@ -41,6 +41,10 @@ class Names:
     def are_in(self, text: str) -> bool:
         return "\0" in self.replace(text, "\0")
 
+    def bare(self, comment: str) -> str:
+        """A comment without the names that only say whom it is for."""
+        return self.without_call(regex.sub(r"@\w+[,:]?", "", comment).strip() or comment)
+
     def without_call(self, text: str) -> str:
         """Drop the "Hey Juno," before a question, or the ", Juno" after it."""
         bare = _CALL.sub("", self.replace(text, "\0"))

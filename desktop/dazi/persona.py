@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, StringConstraints, field_validator, model_validator
 
 from dazi.files import StrictRecord, read_toml
+from dazi_assets import PERSONAS
 from dazi_models.catalogue import Language
 from dazi_models.statements import Statement
 from dazi_models.text import main_language
@@ -18,6 +19,7 @@ Text = Annotated[
     AfterValidator(lambda text: " ".join(text.split())),
 ]
 
+_NAMELESS = {"en": "the streamer", "zh": "主播"}
 _LANGUAGE_NAMES = {"english": "en", "chinese": "zh", "中文": "zh"}
 
 
@@ -64,7 +66,7 @@ class Persona(StrictRecord):
 
     def statements(self) -> list[Statement]:
         return [
-            Statement("profile", self.name, "name"),
+            *([] if self.name in _NAMELESS.values() else [Statement("profile", self.name, "name")]),
             *profile_statements(self.profile),
             *(Statement("fact", fact) for fact in self.facts),
         ]
@@ -81,5 +83,13 @@ def profile_statements(profile: Mapping[str, Any], parent: str = "") -> Iterator
             yield Statement("profile", text.strip(), name)
 
 
+def unknown_host(language: Language) -> Persona:
+    """Stands for a streamer who has no persona file. It claims nothing about them."""
+    return Persona(name=_NAMELESS[language], language=language)
+
+
 def read_persona(path: Path) -> Persona:
-    return read_toml(path, Persona)
+    """A bundled persona may be given by its name alone."""
+    bundled = PERSONAS / f"{str(path).lower()}.toml"
+    is_bundled = str(path).isalpha() and not path.exists() and bundled.exists()
+    return read_toml(bundled if is_bundled else path, Persona)

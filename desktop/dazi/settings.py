@@ -2,15 +2,19 @@
 
 import os
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import tomlkit
 from platformdirs import user_data_path
+from pydantic import Field, StringConstraints
 
 from dazi.files import StrictRecord, read_toml
 from dazi.persona import Text
 
+SERVER_URL = r"https?://(?:[\w.-]+|\[[\w:]+\])(?::\d{1,5})?(?:/\S*)?"
+
 Mode = Literal["assist", "cohost", "solo"]
+Talkativeness = Literal["quiet", "normal", "chatty"]
 BuiltInTopic = Literal["sexual", "politics", "self_harm"]
 
 
@@ -21,6 +25,7 @@ class StreamChoices(StrictRecord):
     persona: str = ""
     host: str = ""
     mode: Mode = "cohost"
+    talkativeness: Talkativeness = "normal"
     mic: str = "default"
     speaker: str = "default"
 
@@ -29,6 +34,31 @@ class ModelChoices(StrictRecord):
     recogniser: str = ""
     generator: str = ""
     voice: str = ""
+
+
+class Server(StrictRecord):
+    """An OpenAI-compatible server that takes the place of a local model."""
+
+    url: Annotated[str, StringConstraints(pattern=f"^$|^{SERVER_URL}$")] = ""
+    model: str = ""
+    voice: str = ""
+
+
+class Servers(StrictRecord):
+    generator: Server = Server()
+    voice: Server = Server()
+
+
+class VoiceChoices(StrictRecord):
+    speed: float = Field(default=1.0, ge=0.5, le=2)
+    volume: float = Field(default=0.8, ge=0, le=1)
+    pronounce: dict[Text, Text] = {}  # noqa: RUF012  (pydantic copies defaults)
+    read_comments: Literal["auto", "always", "never"] = "auto"
+
+
+class MemoryChoices(StrictRecord):
+    enabled: bool = True
+    days: float = Field(default=180, gt=0)
 
 
 class Safety(StrictRecord):
@@ -42,7 +72,11 @@ class Settings(StrictRecord):
     format: Literal[1] = 1
     stream: StreamChoices = StreamChoices()
     models: ModelChoices = ModelChoices()
+    servers: Servers = Servers()
+    voice: VoiceChoices = VoiceChoices()
+    memory: MemoryChoices = MemoryChoices()
     safety: Safety = Safety()
+    today: dict[Text, Text] = {}  # noqa: RUF012
 
 
 def data_folder() -> Path:
@@ -65,7 +99,9 @@ def update_settings(table: str, **values: Any) -> None:
     document = tomlkit.parse(
         file.read_text(encoding="utf-8-sig") if file.exists() else "format = 1\n"
     )
-    section = document.setdefault(_spelling(table, document), tomlkit.table())
+    section: Any = document
+    for name in table.split("."):
+        section = section.setdefault(_spelling(name, section), tomlkit.table())
     for key, value in values.items():
         section[_spelling(key, section)] = value
     write_atomically(file, tomlkit.dumps(document))

@@ -63,7 +63,7 @@ _WORDING = {
         "host note": '(The streamer told you: "{}")',
         "today note": "(Today's {})",
         "heard note": '(The streamer just said: "{}")',
-        "thread note": "(Earlier, {})",
+        "thread note": '(Earlier: "{}")',
     },
     "zh": {
         "role": "你是{}，正在直播。",
@@ -80,7 +80,7 @@ _WORDING = {
         "host note": "（主播说过：“{}”）",
         "today note": "（今天的{}）",
         "heard note": "（主播刚才说：“{}”）",
-        "thread note": "（之前，{}）",
+        "thread note": "（之前：“{}”）",
     },
 }
 _NO_QUOTES = str.maketrans('"“”', "'''")

@@ -2,29 +2,38 @@
 
 import asyncio
 import heapq
-import itertools
+from collections import deque
 from collections.abc import Callable
-from dataclasses import replace
+from functools import partial
 from typing import Literal
 
+import numpy as np
+
+from dazi.attention import ranking
+from dazi.attention.answers import Answers
+from dazi.attention.intake import MOST_REMEMBERED, Intake
 from dazi.attention.matcher import Matcher, thanked
-from dazi.attention.pool import LIFETIME, Entry, Pool, merge_key
-from dazi.attention.ranking import WORTH_LISTING, Ranking, rank
-from dazi.attention.reader import Reader, promise
+from dazi.attention.pool import Entry, Pool, merge_key
+from dazi.attention.ranking import WORTH_LISTING, Ranking
+from dazi.attention.reader import Reader, Reading
+from dazi.attention.taste import Taste
 from dazi.attention.viewers import Viewers, is_automatic
-from dazi.chat.comment import LONGEST_COMMENT, Comment, Removal
+from dazi.chat.comment import Comment, Removal
 from dazi.events import Answered, Commented, Emit, Heard, Hidden, Rank, Ranked, Withdrawn
 from dazi.gate.moderation import Moderator
+from dazi.memory.scribe import Scribe
 from dazi.models import Models
 from dazi.names import Names
+from dazi.persona import Persona
 from dazi.recent import Recent
 from dazi.worker import Priority, Worker
+from dazi_models.encoder import DIMENSIONS
+from dazi_models.statements import sentence
 
-MOST_UNREAD = 200
-_BATCH = 6
 _LISTED = 5
 _RELATED_ANEW = 30
-_MOST_REMEMBERED = 20_000
+_MAY_BE_READ_OUT = 1000  # of the latest comments
+_FACTS_COMPARED = 50
 _JUST_ANSWERED = 20.0  # seconds in which a late duplicate counts as answered too
 
 Answerer = Literal["streamer", "companion"]
@@ -35,8 +44,10 @@ class Attention:
         self,
         models: Models,
         moderator: Moderator,
-        companion: Names,
-        streamer: Names,
+        scribe: Scribe,
+        companion: Persona | None,
+        host: Persona | None,
+        channel: str,
         worker: Worker,
         now: Callable[[], float],
         emit: Emit,
@@ -44,100 +55,129 @@ class Attention:
         self.pool = Pool()
         self.rankings: list[Ranking] = []
         """What is worth listing, best first, as of the last `refresh`."""
-        self._reader = Reader(models, moderator, companion)
+        own_names = Names(companion.names if companion else ())
+        host_names = Names([*(host.names if host else ()), channel.partition(":")[2]])
+        self.viewers = Viewers(own_names, host_names)
+        facts = [
+            sentence(statement, persona.language)
+            for persona in filter(None, [companion, host])
+            for statement in persona.statements()[:_FACTS_COMPARED]
+        ]
+        vectors = models.encoder.encode(facts)
+        self._reader = Reader(models, moderator, scribe.memory, own_names, vectors)
+        self._intake = Intake()
         self._matcher = Matcher(models)
-        self._viewers = Viewers(companion, streamer)
+        self._answers = Answers(partial(scribe.host_answered, approved=False))
+        self._taste = Taste(scribe.memory.store, channel)
+        self._scribe = scribe
         self._worker = worker
         self._now = now
         self._emit = emit
-        self._unread: dict[str, tuple[float, Entry]] = {}
-        self._reading: list[Entry] = []
         self._arrived = asyncio.Event()
-        self._numbers = itertools.count(1)
-        self._seen: Recent[str, int] = Recent(_MOST_REMEMBERED)
-        self._hidden: Recent[str, str] = Recent(_MOST_REMEMBERED)
-        self._answered: Recent[str, tuple[float, Answerer]] = Recent(_MOST_REMEMBERED)
+        self._hidden: Recent[str, str] = Recent(MOST_REMEMBERED)
+        self._answered: Recent[str, tuple[float, Answerer]] = Recent(MOST_REMEMBERED)
+        self._recent: deque[str] = deque(maxlen=_MAY_BE_READ_OUT)
         self._listed: tuple[Rank, ...] = ()
 
     @property
     def has_unread(self) -> bool:
-        return bool(self._unread or self._reading)
+        return bool(self._intake or self._intake.reading)
 
     def receive(self, arrival: Comment) -> None:
         """All that is done for every comment, so it uses no model."""
-        comment = self._identify(arrival)
+        comment = self._intake.identify(arrival)
         if comment is None:
             return
         self._emit(Commented(comment.id, comment.author, comment.text))
-        self._viewers.note(comment)
+        # One more "hi" or "why?" means more from a newcomer, or from someone just answered.
+        is_special = self.viewers.note(comment) or self.viewers.is_talking(comment)
+        is_read_alone = is_special and self._intake.is_calm
         if not comment.is_support and (not comment.text.strip() or is_automatic(comment)):
             return
+        self._recent.append(comment.text)
         key = merge_key(comment)
-        answered_at, by = self._answered.get(key, (-_JUST_ANSWERED - 1, "streamer"))
-        if reason := self._hidden.get(comment.text):
-            self._emit(Hidden(comment.id, reason))
-        elif 0 <= comment.t - answered_at < _JUST_ANSWERED:
-            self._emit(Answered(comment.id, by))
-        elif twin := self.pool.get(key) or self._unread.get(key, (0, None))[1]:
+        if not comment.is_support and (reason := self._hidden.get(comment.text)):
+            self._hide([comment], reason)
+        elif self._was_just_answered(key, [comment]):
+            pass
+        elif not is_read_alone and (twin := self.pool.get(key) or self._intake.get(key)):
             twin.absorb([comment])
         else:
-            entry = Entry(key, [comment], audience=self._viewers.audience(comment))
-            self._unread[key] = (promise(entry), entry)
-            if len(self._unread) > 2 * MOST_UNREAD:
-                self._shed()
+            named = self.viewers.audience(comment)
+            entry = Entry(key, [comment], audience=named or "streamer", is_addressed=bool(named))
+            self._intake.add(entry, self._now())
             self._arrived.set()
 
     async def read_forever(self, failed: Callable[[Exception], None]) -> None:
         while True:
             await self._arrived.wait()
             self._arrived.clear()
-            while self._unread:
+            while self._intake:
                 try:
                     await self.read_some()
-                except Exception as error:  # Unread comments are never listed or answered.
+                except Exception as error:  # Unread comments are not listed, unless paid for.
                     failed(error)
 
     async def read_some(self) -> None:
         """Read the most promising of the comments that wait."""
-        best = heapq.nlargest(_BATCH, self._unread.values(), key=lambda waiting: waiting[0])
-        self._reading = batch = [self._unread.pop(entry.key)[1] for _, entry in best]
+        batch = self._intake.take()
         try:
-            reasons = await self._worker.run(Priority.CHAT, self._reader.read, batch)
+            reading = await self._worker.run(Priority.CHAT, self._reader.read, batch)
+        except Exception:
+            for entry in (entry for entry in batch if entry.comment.is_support):
+                entry.vector, entry.off_limits = np.zeros(DIMENSIONS, np.float32), "unread"
+                self.pool.add(entry)
+            raise
         finally:
-            self._reading = []
-        for entry, reason in zip(batch, reasons, strict=True):
-            if not entry.is_withdrawn:
-                self._admit(entry, reason)
+            self._intake.reading = []
+        self._admit(reading)
 
     async def hear(self, speech: Heard) -> bool:
         """Clear the comments that this speech answers. Return whether there were any."""
         entries = list(self.pool)
         best = heapq.nlargest(_RELATED_ANEW, entries, key=lambda entry: entry.worth)
         matches = await self._worker.run(Priority.LISTEN, self._matcher.answered, speech, entries)
-        await self._worker.run(Priority.LISTEN, self._reader.follow, speech.text, best)
+        for match in matches:
+            self.judge(match.entry, is_wanted=True)
         answered = [*(match.entry for match in matches), *thanked(speech, entries)]
         for entry in answered:
-            self.mark_answered(entry, "streamer")
+            self.mark_answered(entry, "streamer", speech.text)
+        if own_words := self._answers.hear(speech, matches):
+            self._scribe.streamer_said(own_words, [*self._recent])
+        self._scribe.later(partial(self._reader.follow, speech.text, best))
         return bool(answered)
 
-    def mark_answered(self, entry: Entry, by: Answerer) -> None:
+    def judge(self, entry: Entry, is_wanted: bool) -> None:
+        """The streamer took this comment, or dismissed it: a label for the channel's model."""
+        entries = [other for other in self.pool if not other.comment.is_support]
+        if entry in entries:
+            rows = ranking.features(entries, self.viewers, self._now())
+            self._taste.learn(rows, entries.index(entry), is_wanted)
+            self._scribe.later(self._taste.save)
+
+    def dismiss(self, entry: Entry) -> None:
+        self.judge(entry, is_wanted=False)
+        self.pool.discard(entry)
+        self._emit(Withdrawn(entry.comment.id, "dismissed"))
+
+    def mark_answered(self, entry: Entry, by: Answerer, answer: str) -> None:
         if entry not in self.pool:
             return
         self.pool.discard(entry)
         self._answered[entry.key] = (self._now(), by)
+        if answer and not entry.is_personal:
+            self._reader.threads.note_answer(by, entry.comment, answer, self._now())
         for comment in entry.comments:
-            self._viewers.note_answered(comment, self._now())
+            self.viewers.note_answered(comment, by, self._now())
             self._emit(Answered(comment.id, by))
-        self.refresh()
 
     def withdraw(self, removal: Removal) -> None:
-        removed = self.pool.withdraw(removal)
-        for entry in [*self._reading, *(entry for _, entry in self._unread.values())]:
-            removed += entry.withdraw(removal)
-        self._unread = {k: v for k, v in self._unread.items() if not v[1].is_withdrawn}
+        for person in self.viewers.covered_by(removal):
+            self._scribe.erase(person, removal)
+            self.viewers.leave(person)
+        removed = self.pool.withdraw(removal) + self._intake.withdraw(removal)
         for comment_id in [comment.id for comment in removed] or filter(None, [removal.id]):
             self._emit(Withdrawn(comment_id, removal.reason))
-        self.refresh()
 
     def refresh(self) -> None:
         """Expire, rank, and tell the listeners if the list has changed."""
@@ -147,7 +187,7 @@ class Attention:
                 self._emit(Withdrawn(entry.comment.id, "expired"))
         self.rankings = [row for row in self.rank_all() if row.score >= WORTH_LISTING]
         top = tuple(
-            Rank(c.id, row.reason, row.entry.count, c.author, c.text)
+            Rank(c.id, row.reason, row.entry.count, c.author, c.text, row.entry.known)
             for row in self.rankings[:_LISTED]
             for c in [row.entry.comment]
         )
@@ -156,33 +196,36 @@ class Attention:
             self._emit(Ranked(top))
 
     def rank_all(self) -> list[Ranking]:
-        return rank(self.pool, self._viewers, self._now())
+        entries = list(self.pool)
+        rows = ranking.features(entries, self.viewers, self._now())
+        return ranking.rank(entries, self._taste.scores(rows))
 
-    def _identify(self, comment: Comment) -> Comment | None:
-        """Give the comment an id of its own. None if this very message came before."""
-        content, own_id = hash((comment.author, comment.text)), comment.id
-        if self._seen.get(own_id) == content:
-            return None
-        while not own_id or own_id in self._seen:
-            own_id = f"c{next(self._numbers)}"
-        self._seen[own_id] = content
-        return replace(comment, id=own_id, text=comment.text[:LONGEST_COMMENT])
+    def _admit(self, reading: Reading) -> None:
+        for comments, reason in reading.hidden:
+            self._hidden[comments[0].text] = reason
+            self._hide(comments, reason)
+        for comment in reading.news.pasted:
+            self._scribe.erase(comment.person, Removal("copypasta", id=comment.id))
+        for event in reading.news.remembered:
+            self._emit(event)
+        for entry in reading.entries:
+            self.viewers.note_follow_up(entry)
+            for part in [] if entry.is_withdrawn else entry.parts():
+                if not self._was_just_answered(part.key, part.comments):
+                    self.pool.add(part)
+        if reading.news.failure:
+            raise reading.news.failure
 
-    def _admit(self, entry: Entry, hidden: str) -> None:
-        if hidden:
-            self._hidden[entry.comment.text] = hidden
-            for comment in entry.comments:
-                self._emit(Hidden(comment.id, hidden))
-        else:
-            self.pool.add(entry)
+    def _hide(self, comments: list[Comment], reason: str) -> None:
+        for comment in comments:
+            self.viewers.leave(comment.person)
+            self._emit(Hidden(comment.id, reason))
 
-    def _shed(self) -> None:
-        now = self._now()
-        fresh = [
-            waiting
-            for waiting in self._unread.values()
-            if not waiting[1].comment.is_support and now - waiting[1].last_t < LIFETIME
-        ]
-        kept = heapq.nlargest(MOST_UNREAD, fresh, key=lambda waiting: waiting[0])
-        kept += [waiting for waiting in self._unread.values() if waiting[1].comment.is_support]
-        self._unread = {waiting[1].key: waiting for waiting in kept}
+    def _was_just_answered(self, key: str, comments: list[Comment]) -> bool:
+        """If so, these late duplicates are answered too."""
+        answered_at, by = self._answered.get(key, (float("-inf"), "streamer"))
+        if comments[0].t - answered_at >= _JUST_ANSWERED:
+            return False
+        for comment in comments:
+            self._emit(Answered(comment.id, by))
+        return True

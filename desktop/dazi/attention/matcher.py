@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from rapidfuzz import fuzz
+import regex
+from rapidfuzz import fuzz, process
 
 from dazi.attention.habits import Habits
 from dazi.attention.pool import Entry
@@ -14,16 +15,17 @@ from dazi.events import Heard
 from dazi.gate.speakable import sentences
 from dazi.models import Models
 from dazi.names import name_parts
-from dazi_models.addressee import overlap
-from dazi_models.phrase import phrase_of
+from dazi_models.pairs import overlap
+from dazi_models.phrase import looks_like_question, phrase_of
 from dazi_models.text import language_of, words
 
 _READING_TIME = 1.0  # seconds; nobody answers a comment sooner
 _SHORT_LIST = 4
 _LEAST_OVERLAP = 0.5
 _MOST_SENTENCES = 6
-_SHORTEST_NAME = {"en": 4, "zh": 2}
+_SHORTEST_NAME = {"en": 3, "zh": 2}
 _SAME_NAME = 86
+_THANKS = regex.compile(r"(?i)\b(?:thank\w*|cheers|appreciate\w*|welcome|shout ?out)\b|[谢欢]")
 _SURE_FROM = 0.7  # log-odds
 
 
@@ -33,20 +35,27 @@ class Match:
     comment: Comment
     """The one among the duplicates that best fits the streamer's delay."""
     log_odds: float
+    sentence: str
 
 
 def thanked(speech: Heard, entries: Sequence[Entry]) -> list[Entry]:
-    """The supporters whom the streamer has just named."""
-    heard = "".join(words(speech.text))
-    named = (
-        (entry, _letters(entry.comment.author)) for entry in entries if entry.comment.is_support
-    )
+    """The supporters whom the streamer has just thanked by name. A question needs its answer."""
+    if not _THANKS.search(speech.text):
+        return []
+    said = words(speech.text)
+    runs = {"".join(said[start : start + n]) for start in range(len(said)) for n in range(1, 7)}
+    named = ((e, _letters(e.comment.author)) for e in entries if e.comment.is_support)
     return [
         entry
         for entry, name in named
-        if _SHORTEST_NAME[language_of(name)] <= len(name) <= len(heard)
-        and fuzz.partial_ratio(name, heard) >= _SAME_NAME
+        if len(name) >= _SHORTEST_NAME[language_of(name)]
+        and not looks_like_question(entry.comment.text)
+        and process.extractOne(name, runs, scorer=fuzz.ratio, score_cutoff=_SAME_NAME)
     ]
+
+
+def _delay(speech: Heard, comment: Comment) -> float:
+    return max(_READING_TIME, speech.start - comment.t)
 
 
 def _letters(author: str) -> str:
@@ -68,7 +77,7 @@ class Matcher:
             if match := self._best(replace(speech, text=text), open_entries):
                 matches.append(match)
                 open_entries.remove(match.entry)
-                self._habits.note_delay(speech.start - match.comment.t)
+                self._habits.note_delay(_delay(speech, match.comment))
         self._habits.note_speech(speech)
         return sorted(matches, key=lambda match: -match.log_odds)
 
@@ -87,7 +96,7 @@ class Matcher:
         scores = self._model.score(speech.text, vector, texts, np.array([e.vector for e in likely]))
         matches = [
             self._weigh(speech, entry, logit)
-            for entry, logit in zip(likely, scores.answered.tolist(), strict=True)
+            for entry, logit in zip(likely, scores.alone.tolist(), strict=True)
             if logit >= _SURE_FROM
         ]
         best = max(matches, key=lambda match: match.log_odds, default=None)
@@ -95,9 +104,10 @@ class Matcher:
 
     def _weigh(self, speech: Heard, entry: Entry, logit: float) -> Match:
         in_time = [c for c in entry.comments if c.t <= speech.start - _READING_TIME][-10:]
-        doubts = {c: self._habits.delay_doubt(speech.start - c.t) for c in in_time}
+        in_time = in_time or [entry.comment]  # A deletion may have come meanwhile.
+        doubts = {c: self._habits.delay_doubt(_delay(speech, c)) for c in in_time}
         comment = min(doubts, key=doubts.__getitem__)
         theirs = self._habits.phrase_doubt(
             phrase_of(entry.comment.text), phrase_of(speech.text), entry.comment.t
         )
-        return Match(entry, comment, logit - doubts[comment] - theirs)
+        return Match(entry, comment, logit - doubts[comment] - theirs, speech.text)

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -12,13 +12,14 @@ from dazi_models.onnx_session import Floats
 from dazi_models.phrase import phrase_of, written_out
 from dazi_models.text import words
 
-Audience = Literal["streamer", "companion", "viewer"]
+Audience = Literal["streamer", "companion", "viewer", "nobody"]
 
 LIFETIME = 90.0  # seconds after a comment was last repeated
 _THANKS_LIFETIME = 300.0  # for support that came with no message
 MOST_ENTRIES = 400
 MOST_SUPPORTERS = 2000
 _MOST_DUPLICATES_KEPT = 200
+_MOST_PARTS = 20
 _SAME_MEANING = 0.86
 _WORTH_COMPARING = 0.3
 
@@ -39,11 +40,23 @@ class Entry:
     vector: Floats | None = None
     worth: float = 0.0
     audience: Audience = "streamer"
+    is_addressed: bool = False
+    """Whether it names its audience."""
+    thread: tuple[str, ...] = ()
     off_limits: str = ""
     on_topic: float = 0.0
+    familiar: float = 0.0
+    """How near it comes to a persona's fact."""
+    is_personal: bool = False
+    """Whether the answer depends on who wrote it."""
+    follows_up: bool = False
+    is_first_time: bool = False
+    is_returning: bool = False
+    is_greeting: bool = False
+    known: tuple[str, ...] = ()
     attempts: int = 0
     """The companion's tries that came to nothing. One that was cut off counts 1, others 2."""
-    is_suggested: bool = False
+    suggestion: str | None = None
     is_withdrawn: bool = False
     uncounted: int = 0
     last_t: float = field(init=False)
@@ -65,6 +78,22 @@ class Entry:
         """A second viewer who asks earns it one more try."""
         return self.attempts < 2 * min(self.count, 2)
 
+    def parts(self) -> list["Entry"]:
+        """Itself or, if it is personal, one entry for each viewer."""
+        if not self.is_personal or self.comment.is_support:
+            return [self]
+        by_viewer: dict[str, list[Comment]] = {}
+        for comment in self.comments:
+            by_viewer.setdefault(comment.person or comment.id, []).append(comment)
+        parts = [
+            replace(self, key=f"{viewer}\0{self.key}", comments=comments, uncounted=0)
+            for viewer, comments in [*by_viewer.items()][:_MOST_PARTS]
+        ]
+        for part in parts[1:]:
+            part.is_first_time = part.is_returning = part.is_greeting = False
+            part.thread = part.known = ()
+        return parts[:1] if self.is_greeting else parts
+
     def absorb(self, comments: list[Comment]) -> None:
         room = _MOST_DUPLICATES_KEPT - len(self.comments)
         self.comments += comments[:room]
@@ -77,6 +106,8 @@ class Entry:
         if len(removed) == len(self.comments):
             self.is_withdrawn = True
         elif removed:
+            if removed[0] is self.comment:
+                self.suggestion, self.known, self.thread = None, (), ()
             self.comments = [comment for comment in self.comments if not removal.covers(comment)]
         return removed
 
@@ -96,6 +127,9 @@ class Pool:
 
     def get(self, key: str) -> Entry | None:
         return self._entries.get(key)
+
+    def find(self, comment_id: str) -> Entry | None:
+        return next((e for e in self if any(c.id == comment_id for c in e.comments)), None)
 
     def add(self, entry: Entry) -> None:
         if twin := self.get(entry.key) or self._in_other_words(entry):
@@ -128,7 +162,7 @@ class Pool:
         dropped += [
             entry
             for entry in supporters
-            if not entry.comment.text.strip() and now - entry.last_t > _THANKS_LIFETIME
+            if entry.comment.is_bare_support and now - entry.last_t > _THANKS_LIFETIME
         ]
         if len(supporters) > MOST_SUPPORTERS:
             by_amount = sorted(supporters, key=lambda entry: entry.comment.amount, reverse=True)
@@ -153,7 +187,7 @@ def _is_comparable(entry: Entry) -> bool:
     return (
         entry.vector is not None
         and entry.worth >= _WORTH_COMPARING
-        and not (entry.comment.is_support or entry.off_limits)
+        and not (entry.comment.is_support or entry.off_limits or entry.is_personal)
         and phrase_of(entry.comment.text).is_question
     )
 

@@ -11,6 +11,7 @@ LONGEST_COMMENT = 500  # Twitch's limit, and the highest of the platforms'
 SUPPORT_KINDS = frozenset(
     {"sub", "resub", "gift", "raid", "bits", "superchat", "donation", "member", "paid"}
 )
+_STAND_INS = frozenset({"anonymous", "ananonymousgifter", "ananonymouscheerer", "匿名", "匿名用户"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,8 @@ class Comment:
     kind: str = ""
     amount: float = 0
     reply_to: str = ""
+    platform: str = ""
+    """Empty for a saved chat."""
 
     @property
     def viewer(self) -> str:
@@ -32,19 +35,32 @@ class Comment:
         return "" if "*" in self.author else self.author
 
     @property
+    def person(self) -> str:
+        """The viewer's key in memory. One id on two platforms is two people."""
+        is_hidden = not self.viewer.strip() or self.author.casefold() in _STAND_INS
+        return "" if is_hidden else f"{self.platform or 'file'}:{self.viewer}"
+
+    @property
+    def is_bare_support(self) -> bool:
+        return self.is_support and not self.text.strip()
+
+    @property
     def is_support(self) -> bool:
         return self.amount > 0 or self.kind in SUPPORT_KINDS
 
 
 @dataclass(frozen=True)
 class Removal:
-    """A moderator removed one comment, all of one viewer's or, with neither named, all of chat."""
+    """A moderator removed one comment, all of one viewer's or, with neither named, all of chat
+    that was not paid for."""
 
     reason: str
     id: str = ""
     viewer: str = ""
 
     def covers(self, comment: Comment) -> bool:
+        if not (self.id or self.viewer):
+            return not comment.is_support
         return self.id in ("", comment.id) and self.viewer in ("", comment.viewer)
 
 

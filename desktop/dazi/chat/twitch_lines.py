@@ -45,6 +45,7 @@ def parse(line: Line, now: float) -> Comment | Removal | None:
         kind=kind,
         amount=amount,
         reply_to=tags.get("reply-parent-msg-id", ""),
+        platform="twitch",
     )
 
 

@@ -15,11 +15,15 @@ from dazi.errors import EXPECTED, explain
 TASKS = {
     "addressee": "attention",
     "consistency": "gate",
+    "fact": "memory",
     "match": "attention",
     "moderation": "gate",
     "rank": "attention",
-    "reply": "speech",
+    "recall": "memory",
+    "reply": "replies",
+    "response": "replies",
     "speakable": "gate",
+    "thread": "threads",
     "transcribe": "speech",
 }
 _FASTEST = 1000
@@ -69,6 +73,16 @@ def _parser() -> argparse.ArgumentParser:
     )
     run.add_argument("--mic", metavar="DEVICE|FILE|none", help="default: the system's")
     run.add_argument("--mode", choices=("assist", "cohost", "solo"), default="cohost")
+    run.add_argument("--talkativeness", choices=("quiet", "normal", "chatty"))
+    run.add_argument(
+        "--note",
+        action="append",
+        default=[],
+        type=_note,
+        metavar="KEY=TEXT",
+        help="one of today's notes, such as game=Celeste; may be repeated",
+    )
+    demo.add_argument("--language", choices=("en", "zh"), default="en")
     for player in (demo, run):
         player.add_argument("--speaker", metavar="DEVICE|FILE|none", help="default: the system's")
         player.add_argument("--headless", action="store_true", help="use the terminal, no window")
@@ -88,7 +102,41 @@ def _parser() -> argparse.ArgumentParser:
         task.add_argument("file", type=Path)
         task.add_argument("--persona", type=Path, metavar="FILE")
 
-    actions = command("models", "models:show", "list, add and remove models").add_subparsers()
+    _add_memory_actions(command("memory", "memory:show", "see, correct, export and erase memory"))
+    _add_model_actions(command("models", "models:show", "list, add and remove models"))
+    command("doctor", "doctor:check", "check this machine and run each model once")
+    return parser
+
+
+def _add_memory_actions(parser: argparse.ArgumentParser) -> None:
+    parser.set_defaults(who=None, waiting=False)
+    actions = parser.add_subparsers()
+
+    def action(name: str, function: str, summary: str) -> argparse.ArgumentParser:
+        added = actions.add_parser(name, help=summary, description=summary)
+        added.set_defaults(command=f"memory:{function}")
+        return added
+
+    who = "a viewer's name or id, `host`, or the companion's name"
+    listing = action("list", "show", "show what is remembered")
+    listing.add_argument("--waiting", action="store_true", help="only what waits for approval")
+    for reader in (listing, action("export", "export", "print it as JSON Lines")):
+        reader.add_argument("who", nargs="?", help=who)
+    action("search", "search", "show what holds all these words").add_argument("words", nargs="+")
+    edit = action("edit", "edit", "change one memory's text")
+    edit.add_argument("id", type=int)
+    edit.add_argument("text", nargs="+")
+    approve = action("approve", "approve", "let later streams use what the microphone heard")
+    erase = action("erase", "erase", "delete memories for good")
+    erase.add_argument("--who", help=who)
+    for changer in (approve, erase):
+        changer.add_argument("ids", nargs="*", type=int, metavar="ID")
+        changer.add_argument("--all", action="store_true")
+    action("reset-ranking", "reset_ranking", "forget which comments you like to answer")
+
+
+def _add_model_actions(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers()
     actions.add_parser("list", help="show the catalogue and what is installed")
     add = actions.add_parser("add", help="prepare a model; with no name, the small tier")
     add.add_argument("name", nargs="?", help="a catalogue name, a hub id or a folder")
@@ -98,8 +146,21 @@ def _parser() -> argparse.ArgumentParser:
     remove = actions.add_parser("remove", help="delete a prepared model")
     remove.add_argument("name")
     remove.set_defaults(command="models:remove")
-    command("doctor", "doctor:check", "check this machine and run each model once")
-    return parser
+    find = actions.add_parser("find", help="look for model servers on this machine")
+    find.set_defaults(command="models:find")
+    server = actions.add_parser("server", help="use an OpenAI-compatible server, or `none`")
+    server.add_argument("url")
+    server.add_argument("--role", choices=("generator", "voice"), default="generator")
+    server.add_argument("--model", default="", help="default: the only one that it serves")
+    server.add_argument("--voice", default="", help="a speech server's name for the voice")
+    server.set_defaults(command="models:use_server")
+
+
+def _note(text: str) -> tuple[str, str]:
+    key, _, value = (" ".join(part.split()) for part in text.partition("="))
+    if not (key and value):
+        raise argparse.ArgumentTypeError(f"{text} is not KEY=TEXT")
+    return key, value
 
 
 def _speed(text: str) -> float:

@@ -1,7 +1,9 @@
 """`dazi models`."""
 
+import asyncio
 from argparse import Namespace
 
+from dazi.cli.terminal import show as show_line
 from dazi.cli.terminal import tell
 from dazi.errors import DaziError
 from dazi.settings import read_settings, update_settings
@@ -46,6 +48,41 @@ def remove(options: Namespace) -> None:
         if choice == options.name:
             update_settings("models", **{role: ""})
     tell(f"{options.name} is removed.")
+
+
+def find(options: Namespace) -> None:
+    """Only this machine's usual ports are asked, and only on this request."""
+    from dazi.servers import USUAL_PORTS, models_at
+
+    urls = [f"http://127.0.0.1:{port}/v1" for port in USUAL_PORTS]
+
+    async def ask() -> list[list[str]]:
+        return await asyncio.gather(*map(models_at, urls))
+
+    served = asyncio.run(ask())
+    for url, program, names in zip(urls, USUAL_PORTS.values(), served, strict=True):
+        for name in names:
+            show_line(f"{url}  {name}  (the port of {program})")
+    tell("Use one with: dazi models server URL --model NAME" if any(served) else "None answered.")
+
+
+def use_server(options: Namespace) -> None:
+    from dazi.servers import check_address, key_for, models_at
+
+    table, url, model = f"servers.{options.role}", options.url.strip(), options.model
+    if url.lower() == "none":
+        update_settings(table, url="")
+        tell(f"The local {options.role} is in use.")
+        return
+    check_address(url)
+    if not model:
+        served = asyncio.run(models_at(url, key_for(options.role)))
+        if len(served) != 1:
+            found = f"serves {', '.join(served)}" if served else "lists no models"
+            raise DaziError(f"{url} {found}. Name one with --model.")
+        model = served[0]
+    update_settings(table, url=url, model=model, voice=options.voice)
+    tell(f"{model} at {url} is in use.")
 
 
 def _named(options: Namespace) -> Model:

@@ -29,12 +29,17 @@ def window(options: Namespace) -> None:
 def demo(options: Namespace) -> None:
     notices: list[str] = []
     speaker = options.speaker or _default("output", options.speed, notices)
-    _play(replace(demo_plan(speaker), speed=options.speed), options, notices, shows_chat=True)
+    plan = replace(demo_plan(speaker, options.language), speed=options.speed)
+    _play(plan, options, notices, shows_chat=True)
 
 
 def run(options: Namespace) -> None:
     notices: list[str] = []
     is_silent = options.mode == "assist"
+    settings = read_settings()
+    pace = {"talkativeness": options.talkativeness or settings.stream.talkativeness}
+    today = settings.today | dict(options.note)
+    stream = settings.stream.model_copy(update=pace)
     plan = Plan(
         persona=options.persona or DEFAULT_PERSONA,
         host=options.host,
@@ -44,7 +49,7 @@ def run(options: Namespace) -> None:
         or ("none" if is_silent else _default("output", options.speed, notices)),
         mode=options.mode,
         speed=options.speed,
-        settings=read_settings(),
+        settings=settings.model_copy(update={"stream": stream, "today": today}),
     )
     _play(plan, options, notices, shows_chat=False)
 

@@ -35,6 +35,8 @@ class Terminal:
                 _line(event, "answered", self._comment(event.id))
             case events.Blocked():
                 _line(event, "blocked", f"{event.text}  ({event.fact or event.reason})")
+            case events.Remembered():
+                _line(event, "noted", f"{event.author}: {event.fact}")
             case events.Status():
                 tell(f"{event.part}: {event.state}")
             case events.Problem():
@@ -48,6 +50,10 @@ def tell(message: str) -> None:
     print(_CONTROL.sub(" ", message), file=sys.stderr, flush=True)
 
 
+def show(line: str) -> None:
+    print(_CONTROL.sub(" ", line), flush=True)
+
+
 def _line(event: events.Event, label: str, text: str) -> None:
     minutes, seconds = divmod(int(event.t), 60)
-    print(f"{minutes:2}:{seconds:02} {label:>9}  {_CONTROL.sub(' ', text)}", flush=True)
+    show(f"{minutes:2}:{seconds:02} {label:>9}  {text}")

@@ -1,6 +1,7 @@
 """The companion's side of the talk: it asks the policy for turns, and owns the current reply."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from rapidfuzz import fuzz
 
@@ -10,10 +11,11 @@ from dazi.attention.pool import Entry
 from dazi.attention.ranking import WORTH_SPEAKING
 from dazi.chat.comment import Removal
 from dazi.engine import policy
+from dazi.engine.cues import Cues
+from dazi.engine.drafts import Drafts
 from dazi.engine.reply import Mouth, Reply
 from dazi.events import Heard
-from dazi.replies.cue import Cue, cue_for
-from dazi.settings import Mode
+from dazi.settings import Mode, Talkativeness
 from dazi.worker import Priority
 from dazi_models.text import join, words
 
@@ -33,18 +35,22 @@ class Conversation:
         mouth: Mouth,
         attention: Attention,
         listener: Listener,
+        cues: Cues,
+        drafts: Drafts,
         changed: Callable[[], None],
     ) -> None:
         self.is_muted = False
+        self.talkativeness: Talkativeness = "normal"
         self.inputs_ended_at: float | None = None
         self.reply: Reply | None = None
         self._mode = mode
         self._mouth = mouth
         self._attention = attention
         self._listener = listener
+        self._cues = cues
+        self._drafts = drafts
         self._changed = changed
         self._question: Heard | None = None
-        self._last_speech: Heard | None = None
         self._asked_at = 0.0
         self._last_reply = ""
         self._streamer_is_speaking = False
@@ -80,33 +86,39 @@ class Conversation:
         self._mouth.failed(error)
 
     def withdraw(self, removal: Removal) -> None:
-        if self.reply and self.reply.comment and removal.covers(self.reply.comment):
+        if self.reply and self.reply.speaks_of(removal):
             self.reply.cancel()
 
-    def step(self) -> None:
-        """Start or drop a reply, if the policy says so."""
+    def step(self) -> policy.Room:
+        """Start or drop a reply, if the policy says so. Return the room as it then is."""
         entries = self._answerable()
-        room = self.room(entries)
+        room = self._room(entries)
         if self.reply:
             if not self.reply.is_audible and policy.gives_way(room, self.reply.turn):
                 self.reply.cancel()
         elif chosen := policy.next_turn(room):
             turn, place = chosen
-            if turn == "streamer" and self._question:
-                cue = Cue("streamer", self._question.text)
-                self.reply = Reply(self._mouth, turn, cue, None, self._question.end)
-            elif turn == "comment":
-                self.reply = Reply(
-                    self._mouth, turn, cue_for(entries[place].comment), entries[place]
-                )
-            else:
-                self.reply = Reply(self._mouth, turn, Cue("topic"), None)
+            self.reply = self._start(turn, entries[place] if turn == "comment" else None)
             self.reply.finished.add_done_callback(lambda _: self._reply_finished())
+        waiting = (e for e in entries if not (self.reply and e in self.reply.entries))
+        self._drafts.next_up = next(waiting, None) if policy.may_speak(room) else None
+        return replace(room, companion_is_speaking=self.is_speaking)
 
-    def room(self, entries: list[Entry] | None = None) -> policy.Room:
+    def _start(self, turn: policy.Turn, entry: Entry | None) -> Reply:
+        if entry:
+            cue, entries = self._cues.for_entry(entry), self._cues.thanked_with(entry) or [entry]
+            return Reply(self._mouth, turn, cue, entries, draft=self._drafts.take(entry))
+        if turn == "streamer" and (question := self._question):
+            return Reply(self._mouth, turn, self._cues.for_question(question), since=question.end)
+        return Reply(self._mouth, turn, self._cues.for_lull())
+
+    def _room(self, entries: list[Entry]) -> policy.Room:
+        bare = (entry for entry in self._attention.pool if entry.comment.is_bare_support)
+        burst_until = max((entry.last_t for entry in bare), default=None)
         return policy.Room(
             mode=self._mode,
             now=self._mouth.clock.now(),
+            talkativeness=self.talkativeness,
             is_muted=self.is_muted,
             streamer_is_speaking=self._streamer_is_speaking,
             companion_is_speaking=self.is_speaking,
@@ -114,14 +126,18 @@ class Conversation:
             companion_stopped=self._companion_stopped,
             asked_at=self._asked_at if self._question else None,
             comments=tuple(
-                policy.Waiting(entry.comment.t, entry.audience == "companion")
-                for entry in (self._answerable() if entries is None else entries)
+                policy.Waiting(
+                    entry.comment.t,
+                    entry.audience == "companion",
+                    burst_until if entry.comment.is_bare_support else None,
+                )
+                for entry in entries
             ),
             inputs_ended_at=self.inputs_ended_at,
         )
 
     async def _understand(self, speech: Heard) -> None:
-        previous, self._last_speech = self._last_speech, speech
+        previous, self._cues.last_speech = self._cues.last_speech, speech
         if await self._attention.hear(speech) and not self._listener.is_called(speech.text):
             return
         if self._mode == "assist" or self.is_muted:
@@ -142,6 +158,7 @@ class Conversation:
             ):
                 return
         self._question, self._asked_at = speech, self._mouth.clock.now()
+        self._cues.last_speech = None if earlier is previous else previous
 
     def _answerable(self) -> list[Entry]:
         entries = [
@@ -149,6 +166,7 @@ class Conversation:
             for row in self._attention.rankings
             if row.score >= WORTH_SPEAKING and row.entry in self._attention.pool
             if row.entry.may_be_tried
+            if row.entry.comment.is_support or row.entry.audience not in ("viewer", "nobody")
             if row.entry.comment.is_support or not row.entry.off_limits
         ]
         return entries[:_COMMENTS_CONSIDERED]
@@ -159,11 +177,14 @@ class Conversation:
         was_put_off = reply.is_cancelled and not reply.heard
         if reply.heard or reply.turn == "topic":
             self._companion_stopped, self._last_reply = self._mouth.clock.now(), reply.text
-        if reply.entry and reply.has_answered:
-            self._attention.mark_answered(reply.entry, "companion")
-        elif reply.entry and not was_put_off:
-            reply.entry.attempts += 1 if reply.is_cancelled else 2
-        elif self._question and self._question.text == reply.cue.text and not was_put_off:
+        for entry in reply.entries:
+            if reply.has_answered:
+                entry.is_personal |= any(clause.is_personal for clause in reply.clauses)
+                self._attention.mark_answered(entry, "companion", reply.heard)
+            elif not was_put_off:
+                entry.attempts += 1 if reply.is_cancelled else 2
+        is_asked = self._question is not None and self._question.text == reply.cue.text
+        if reply.turn == "streamer" and is_asked and not was_put_off:
             self._question = None
         self._changed()
 

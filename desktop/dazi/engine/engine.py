@@ -4,29 +4,33 @@ import asyncio
 from collections.abc import Coroutine
 from contextlib import closing
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from dazi.attention.attention import Attention
 from dazi.attention.listener import Listener
+from dazi.attention.viewers import asks_to_be_forgotten
 from dazi.chat.comment import ChatSource, Comment, Removal
 from dazi.clock import Clock
 from dazi.engine import policy
 from dazi.engine.conversation import Conversation
+from dazi.engine.cues import Cues
+from dazi.engine.drafts import Drafts
 from dazi.engine.plan import Stream
 from dazi.engine.reply import Mouth
 from dazi.engine.suggestions import Suggestions
 from dazi.errors import DaziError, explain
 from dazi.events import Emit, Event, Problem, Status
-from dazi.gate.moderation import Moderator
 from dazi.hearing.ears import Ears
 from dazi.hearing.microphone import Microphone
 from dazi.hearing.transcript import transcribe
 from dazi.models import Models
 from dazi.names import Names
-from dazi.persona import Persona
+from dazi.persona import unknown_host
 from dazi.recent import Recent
 from dazi.replies.composer import Composer
+from dazi.replies.emotion import Emotions
+from dazi.replies.studio import open_studio
+from dazi.voice.voice import Voice
 from dazi.worker import Priority, Worker
 
 _TICK = 0.25  # seconds
@@ -53,26 +57,33 @@ class Engine:
         self._reported: Recent[str, float] = Recent(100)
         self._warming: asyncio.Task[None] | None = None
 
-        persona, host, is_silent = stream.persona, stream.host, stream.mode == "assist"
-        moderator = Moderator(models.moderation, models.encoder, stream.settings.safety)
-        own_names, host_names = Names(persona.names), Names(host.names if host else ())
+        persona, host, settings = stream.persona, stream.host, stream.settings
+        self._studio = studio = open_studio(models, settings, stream.store, worker, emit)
         self.attention = Attention(
-            models, moderator, own_names, host_names, worker, clock.now, emit
+            *(models, studio.moderator, studio.scribe, persona, host, stream.channel),
+            *(worker, clock.now, emit),
         )
-        composer = partial(Composer, models=models, moderator=moderator, worker=worker, emit=emit)
-        self._composer = composer(host or persona, None) if is_silent else composer(persona, host)
-        self._suggestions = None
-        if stream.mode != "solo" and stream.chats:
-            # With no host persona, a co-host's suggestions may claim nothing about the host.
-            unknown_host = Persona(name="the streamer", language=persona.language)
-            drafter = self._composer if is_silent else composer(host or unknown_host, None)
-            self._suggestions = Suggestions(drafter, self.attention, clock, emit)
-
-        voice = models.synthesiser if stream.speaker.is_audible and not is_silent else None
-        mouth = Mouth(self._composer, voice, stream.speaker, worker, clock, emit, self._failed)
+        voice, as_host = None, None
+        if stream.mode == "assist":
+            self._composer = as_host = Composer(host or persona, None, studio)
+        else:
+            host = host or unknown_host(persona.language)
+            self._composer = Composer(persona, host, studio)
+            if stream.mode == "cohost" and stream.chats:
+                as_host = Composer(host, None, studio)
+            if stream.speaker.is_audible:
+                voice = Voice(models, settings.voice, settings.servers.voice, worker, emit)
+        self._mouth = mouth = Mouth(
+            *(self._composer, Emotions(models), voice, stream.speaker),
+            *(worker, clock, emit, self._failed),
+        )
+        cues, listener = Cues(self.attention, clock.now), Listener(models, Names(persona.names))
+        self._drafts = Drafts(mouth, self.attention.pool, cues)
+        self._suggestions = as_host and Suggestions(as_host, self.attention, cues, clock, emit)
         self._conversation = Conversation(
-            stream.mode, mouth, self.attention, Listener(models, own_names), self._step
+            stream.mode, mouth, self.attention, listener, cues, self._drafts, self._step
         )
+        self._conversation.talkativeness = settings.stream.talkativeness
         self._ears = None
         if stream.microphone:
             recogniser, names = models.recogniser, [persona.name]
@@ -97,6 +108,24 @@ class Engine:
             self._ears.muted = muted
             self._emit(Status("microphone", "muted" if muted else "listening"))
 
+    def mark_answered(self, comment_id: str) -> None:
+        if entry := self.attention.pool.find(comment_id):
+            self._conversation.withdraw(Removal("answered", id=entry.comment.id))
+            self.attention.judge(entry, is_wanted=True)
+            self.attention.mark_answered(entry, "streamer", "")
+
+    def keep_suggestion(self, comment_id: str) -> None:
+        """The user approves of it, so it goes into the host's reply bank."""
+        entry = self.attention.pool.find(comment_id)
+        if entry and entry.suggestion and not (entry.is_personal or entry.comment.is_support):
+            self._studio.scribe.host_answered(entry.comment, entry.suggestion, approved=True)
+        self.mark_answered(comment_id)
+
+    def dismiss(self, comment_id: str) -> None:
+        if entry := self.attention.pool.find(comment_id):
+            self._conversation.withdraw(Removal("dismissed", id=entry.comment.id))
+            self.attention.dismiss(entry)
+
     async def run(self) -> None:
         """Return when the files have ended and all is said. A live stream runs until cancelled."""
         stream = self._stream
@@ -112,8 +141,11 @@ class Engine:
             files = [asyncio.create_task(job) for is_live, job in inputs if not is_live]
             jobs = [job for is_live, job in inputs if is_live]
             jobs.append(self.attention.read_forever(self._failed))
+            jobs.append(self._studio.scribe.write_forever(self._failed))
+            jobs.append(self._drafts.draft_forever(self._failed))
             if self._suggestions:
                 jobs.append(self._suggestions.draft_forever(self._failed))
+            jobs.append(self._studio.writer.wake_server())
             tasks = [*files, *map(asyncio.create_task, jobs)]
             try:
                 await self._until_over(files, tasks)
@@ -133,9 +165,8 @@ class Engine:
             if ended and self._conversation.inputs_ended_at is None:
                 self._conversation.inputs_ended_at = self._clock.now()
             self.attention.refresh()
-            self._conversation.step()
-            is_drafting = self._suggestions is not None and self._suggestions.has_work
-            if policy.is_over(self._conversation.room()) and not is_drafting:
+            is_suggesting = self._suggestions is not None and self._suggestions.has_work
+            if policy.is_over(self._conversation.step()) and not is_suggesting:
                 return
 
     async def _stop(self, tasks: list[asyncio.Task[None]]) -> None:
@@ -147,6 +178,10 @@ class Engine:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
+        await self._studio.scribe.finish(self._failed)
+        await self._studio.writer.close()
+        if self._mouth.voice:
+            await self._mouth.voice.close()
         self._emit(Status("stream", "ended"))
 
     def _step(self) -> None:
@@ -161,11 +196,17 @@ class Engine:
         async for item in source.read(self._clock):
             if isinstance(item, Comment):
                 self.attention.receive(item)
+                if asks_to_be_forgotten(item):
+                    self._withdraw(Removal("forgotten", viewer=item.viewer))
+                    self._studio.scribe.erase(item.person)
             elif isinstance(item, Removal):
-                self._conversation.withdraw(item)
-                self.attention.withdraw(item)
+                self._withdraw(item)
             else:
                 self._emit(item)
+
+    def _withdraw(self, removal: Removal) -> None:
+        self._conversation.withdraw(removal)
+        self.attention.withdraw(removal)
 
     async def _listen(self, microphone: Microphone) -> None:
         assert self._ears is not None

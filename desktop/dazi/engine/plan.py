@@ -6,13 +6,16 @@ from pathlib import Path
 from dazi.chat.comment import ChatSource
 from dazi.chat.sources import open_source
 from dazi.clock import Clock
-from dazi.errors import DaziError
+from dazi.errors import EXPECTED, DaziError, explain
+from dazi.events import Emit, Problem
 from dazi.hearing.echo import WithoutEcho
 from dazi.hearing.microphone import DeviceMicrophone, FileMicrophone, Microphone
+from dazi.memory.store import Store, memory_file
 from dazi.persona import Persona, read_persona
 from dazi.settings import Mode, Settings, StreamChoices
 from dazi.voice.speaker import ClockSpeaker, DeviceSpeaker, Speaker
-from dazi_assets import DEFAULT_PERSONA, DEMO
+from dazi_assets import CHINESE_PERSONA, DEFAULT_PERSONA, DEMO
+from dazi_models.catalogue import Language
 
 _SOUND_SUFFIXES = (".wav", ".flac", ".ogg", ".opus", ".mp3", ".m4a", ".aiff")
 
@@ -29,6 +32,7 @@ class Plan:
     mode: Mode = "cohost"
     speed: float = 1.0
     settings: Settings = field(default_factory=Settings)
+    remembers: bool = True
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,12 @@ class Stream:
     speaker: Speaker
     mode: Mode
     settings: Settings
+    store: Store
+
+    @property
+    def channel(self) -> str:
+        """The name under which this streamer's taste in comments is kept."""
+        return next((chat.name for chat in self.chats if chat.is_live), "saved chats")
 
 
 def plan_from(choices: StreamChoices, settings: Settings) -> Plan:
@@ -62,21 +72,26 @@ def choices_of(plan: Plan) -> StreamChoices:
         persona="" if plan.persona == DEFAULT_PERSONA else str(plan.persona),
         host=str(plan.host or ""),
         mode=plan.mode,
+        talkativeness=plan.settings.stream.talkativeness,
         mic=plan.mic,
         speaker=plan.speaker,
     )
 
 
-def demo_plan(speaker: str) -> Plan:
+def demo_plan(speaker: str, language: Language = "en") -> Plan:
+    if language == "zh":
+        chats = (str(DEMO / "chat-zh.jsonl"),)
+        return Plan(CHINESE_PERSONA, None, chats, "none", speaker, "solo", remembers=False)
     return Plan(
         host=DEMO / "host.toml",
         chats=(str(DEMO / "chat.jsonl"),),
         mic=str(DEMO / "streamer.ogg"),
         speaker=speaker,
+        remembers=False,
     )
 
 
-def open_stream(plan: Plan, clock: Clock) -> Stream:
+def open_stream(plan: Plan, clock: Clock, emit: Emit) -> Stream:
     persona, host = read_persona(plan.persona), read_persona(plan.host) if plan.host else None
     chats, microphone = tuple(map(open_source, plan.chats)), _microphone(plan.mic)
     needs_no_speaker = plan.mode == "assist" and not _is_file(plan.speaker)
@@ -88,7 +103,18 @@ def open_stream(plan: Plan, clock: Clock) -> Stream:
         raise DaziError("There is nothing to listen to. Give a chat, a microphone or both.")
     if microphone and is_listening and isinstance(speaker, DeviceSpeaker):
         microphone = WithoutEcho(microphone, speaker.just_played, speaker.rate)
-    return Stream(persona, host, chats, microphone, speaker, plan.mode, plan.settings)
+    store = _store(plan, emit)
+    return Stream(persona, host, chats, microphone, speaker, plan.mode, plan.settings, store)
+
+
+def _store(plan: Plan, emit: Emit) -> Store:
+    """A memory file that cannot be used is left as it is, and does not keep the stream off air."""
+    if plan.remembers and plan.settings.memory.enabled:
+        try:
+            return Store(memory_file())
+        except EXPECTED as error:
+            emit(Problem(f"{explain(error)} Nothing from this stream will be remembered."))
+    return Store()
 
 
 def _is_file(choice: str) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from dazi.settings import Mode
+from dazi.settings import Mode, Talkativeness
 
 Turn = Literal["streamer", "comment", "topic"]
 
@@ -22,11 +22,13 @@ class _Pace:
 
 
 _PACE = {
-    "cohost": _Pace(after_streamer=2.5, after_reply=6, left_to_streamer=6, lull=float("inf")),
+    "cohost": _Pace(after_streamer=2.5, after_reply=6, left_to_streamer=6, lull=120),
     "solo": _Pace(after_streamer=1.5, after_reply=1.2, left_to_streamer=0, lull=25),
 }
 _AFTER_REPLY_AT_THE_END = 0.5
 _CATCHING_UP_AT_THE_END = 45.0
+_RESTS = {"quiet": 4.0, "normal": 1.0, "chatty": 0.4}  # times the usual rest and lull
+_BURST_ENDS_AFTER, _LONGEST_BURST = 1.5, 6.0
 
 
 @dataclass(frozen=True)
@@ -35,12 +37,15 @@ class Waiting:
 
     since: float
     is_for_companion: bool = False
+    burst_until: float | None = None
+    """For support that is thanked for together with more: when the latest of it came."""
 
 
 @dataclass(frozen=True)
 class Room:
     mode: Mode
     now: float
+    talkativeness: Talkativeness = "normal"
     is_muted: bool = False
     streamer_is_speaking: bool = False
     companion_is_speaking: bool = False
@@ -59,20 +64,22 @@ class Room:
 
 def next_turn(room: Room) -> tuple[Turn, int] | None:
     """What the companion starts to say now and, for a comment, its place in `room.comments`."""
-    if not _may_speak(room) or room.streamer_is_speaking or room.companion_is_speaking:
+    if not may_speak(room) or room.streamer_is_speaking or room.companion_is_speaking:
         return None
     if _has_question(room):
         return "streamer", 0
-    pace = _PACE[room.mode]
+    pace, rests = _PACE[room.mode], _RESTS[room.talkativeness]
     quiet, rested = room.now - room.streamer_stopped, room.now - room.companion_stopped
-    rest = _AFTER_REPLY_AT_THE_END if room.inputs_have_ended else pace.after_reply
+    rest = _AFTER_REPLY_AT_THE_END if room.inputs_have_ended else pace.after_reply * rests
     if quiet < pace.after_streamer or rested < rest:
         return None
     for place, comment in enumerate(_open_comments(room)):
+        if _is_gathering(room, comment):
+            return None
         is_left = room.now - comment.since >= pace.left_to_streamer
         if is_left or comment.is_for_companion or room.inputs_have_ended:
             return "comment", place
-    is_lull = min(quiet, rested, room.now) >= pace.lull
+    is_lull = min(quiet, rested, room.now) >= pace.lull * rests
     return ("topic", 0) if is_lull and not room.inputs_have_ended else None
 
 
@@ -83,9 +90,16 @@ def gives_way(room: Room, speaking: Turn) -> bool:
 
 def is_over(room: Room) -> bool:
     """The files have ended and the last reply has been spoken."""
-    has_more = _may_speak(room) and (_has_question(room) or bool(_open_comments(room)))
+    has_more = may_speak(room) and (_has_question(room) or bool(_open_comments(room)))
     is_anyone_speaking = room.companion_is_speaking or room.streamer_is_speaking
     return room.inputs_have_ended and not is_anyone_speaking and not has_more
+
+
+def _is_gathering(room: Room, comment: Waiting) -> bool:
+    if comment.burst_until is None or room.inputs_have_ended:
+        return False
+    is_pouring = room.now - comment.burst_until < _BURST_ENDS_AFTER
+    return is_pouring and room.now - comment.since < _LONGEST_BURST
 
 
 def _open_comments(room: Room) -> tuple[Waiting, ...]:
@@ -93,7 +107,7 @@ def _open_comments(room: Room) -> tuple[Waiting, ...]:
     return room.comments if ended_for < _CATCHING_UP_AT_THE_END else ()
 
 
-def _may_speak(room: Room) -> bool:
+def may_speak(room: Room) -> bool:
     return room.mode != "assist" and not room.is_muted
 
 

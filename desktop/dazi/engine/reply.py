@@ -1,27 +1,25 @@
 """One reply. Cancelling it stops generation, checking, synthesis and playback together."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from dazi.attention.pool import Entry
+from dazi.chat.comment import Removal
 from dazi.clock import Clock
 from dazi.engine.policy import Turn
-from dazi.events import Caption, Emit, ReplySource, Said
+from dazi.events import Caption, Emit, Said
 from dazi.gate.speakable import ends_sentence, sentences
-from dazi.replies.composer import Composer
-from dazi.replies.cue import Cue
-from dazi.replies.phrases import emotion_of
+from dazi.replies.composer import Composer, Draft
+from dazi.replies.cue import Clause, Cue
+from dazi.replies.emotion import Emotions
 from dazi.stopwatch import Stopwatch
 from dazi.voice.playback import Playback
 from dazi.voice.speaker import Speaker
+from dazi.voice.voice import Sound, Voice
 from dazi.worker import Priority, Worker
-from dazi_models.text import words
-
-if TYPE_CHECKING:
-    from dazi_models.synthesiser import Synthesiser
+from dazi_models.text import join, words
 
 
 @dataclass(frozen=True)
@@ -29,23 +27,33 @@ class Mouth:
     """What every reply needs in order to be spoken."""
 
     composer: Composer
-    synthesiser: "Synthesiser | None"
+    emotions: Emotions
+    voice: Voice | None
     speaker: Speaker
     worker: Worker
     clock: Clock
     emit: Emit
     failed: Callable[[BaseException], None]
 
+    async def sound(self, text: str, priority: Priority) -> Sound | None:
+        return await self.voice.sound(text, priority) if self.voice else None
+
 
 class Reply:
     def __init__(
-        self, mouth: Mouth, turn: Turn, cue: Cue, entry: Entry | None, since: float | None = None
+        self,
+        mouth: Mouth,
+        turn: Turn,
+        cue: Cue,
+        entries: Sequence[Entry] = (),
+        since: float | None = None,
+        draft: Draft | None = None,
     ) -> None:
         """`since` is when the wait for this reply began: the end of the streamer's question."""
         self.turn = turn
         self.cue = cue
-        self.entry = entry
-        self.comment = entry.comment if entry else None
+        self.entries = entries
+        self.clauses: list[Clause] = []
         self.heard = ""
         self.has_answered = False
         self.is_cancelled = False
@@ -54,7 +62,8 @@ class Reply:
         if since is not None:
             self._watch.stages["hear"] = mouth.clock.now() - since
         self._timings: dict[str, float] = {}
-        self._source: ReplySource = "generated"
+        self._draft = draft
+        self._emotion = "neutral"
         self._playback = Playback(mouth.speaker, mouth.clock, mouth.emit)
         self._speaking = asyncio.create_task(self._speak())
         self.finished = asyncio.create_task(self._finish())
@@ -66,6 +75,11 @@ class Reply:
     @property
     def text(self) -> str:
         return self._playback.text
+
+    def speaks_of(self, removal: Removal) -> bool:
+        briefs = (clause.brief for clause in self.clauses if clause.brief)
+        comments = [self.cue.comment, *self.cue.supporters, *(brief.viewer for brief in briefs)]
+        return any(comment and removal.covers(comment) for comment in comments)
 
     def cancel(self) -> None:
         if not self._speaking.done():
@@ -83,23 +97,20 @@ class Reply:
             self._playback.complete()
 
     async def _queue_clauses(self) -> None:
-        mouth, voice = self._mouth, self._mouth.synthesiser
-        clauses = mouth.composer.compose(self.cue, Priority.REPLY, self._watch)
+        mouth = self._mouth
+        clauses = mouth.composer.compose(self.cue, Priority.REPLY, self._watch, self._draft)
         with mouth.worker.reserved(Priority.REPLY):
             async with aclosing(clauses):
                 async for clause in clauses:
-                    sound = None
-                    if voice:
-                        with self._watch.stage("voice"):
-                            samples = await mouth.worker.run(
-                                Priority.REPLY, voice.synthesise, clause.text
-                            )
-                        sound = (samples, voice.rate)
+                    with self._watch.stage("voice"):
+                        sound = await mouth.sound(clause.text, Priority.REPLY)
                     self._playback.add(clause.text, sound)
-                    self._source = clause.source
+                    self.clauses.append(clause)
                     self._timings = self._timings or {
                         stage: round(seconds, 3) for stage, seconds in self._watch.stages.items()
                     }
+        if answer := join(clause.text for clause in self.clauses if not clause.is_lead):
+            self._emotion = await mouth.worker.run(Priority.REPLY, mouth.emotions.of, answer)
 
     async def _finish(self) -> None:
         """Every outcome ends here, so the voice is always freed."""
@@ -113,15 +124,20 @@ class Reply:
         if not words(heard):
             mouth.emit(Caption(""))
             return
-        to = self.comment.id if self.comment else "streamer" if self.turn == "streamer" else None
+        comment = self.cue.comment
+        to = comment.id if comment else "streamer" if self.turn == "streamer" else None
+        own = [clause for clause in self.clauses if not clause.is_lead] or self.clauses
+        leads = [place for place, clause in enumerate(self.clauses, 1) if clause.is_lead]
+        answer = heard[len(join(c.text for c in self.clauses[: max(leads, default=0)])) :].strip()
         self.heard = heard
-        self.has_answered = playback.is_played_out or any(map(ends_sentence, sentences(heard)))
+        is_whole = playback.is_played_out and answer[-1:] not in ("", ",", "，")
+        self.has_answered = is_whole or any(map(ends_sentence, sentences(answer)))
         mouth.emit(
             Said(
                 text=self.heard,
-                emotion=emotion_of(playback.text),
+                emotion=self._emotion,
                 to=to,
-                source=self._source,
+                source=own[0].source,
                 start=playback.start,
                 end=playback.end,
                 interrupted=not playback.is_played_out,
@@ -129,6 +145,7 @@ class Reply:
             )
         )
         try:
-            await mouth.composer.remember(self.cue, heard)
+            if words(answer):
+                await mouth.composer.remember(own[-1], answer)
         except Exception as failure:
             mouth.failed(failure)

@@ -19,13 +19,13 @@ async def run_stream(
 ) -> None:
     clock = Clock(plan.speed)
     emit = stamped(listener, clock)
-    stream = open_stream(plan, clock)
+    stream = open_stream(plan, clock, emit)
     emit(Status("stream", "loading"))
     choices = plan.settings.models
     if stream.persona.voice:
         choices = choices.model_copy(update={"voice": stream.persona.voice})
     models = Models(stream.persona.language, choices, emit)
-    with closing(Worker()) as worker:
+    with closing(stream.store), closing(Worker()) as worker:
         engine = await _in_background(lambda: Engine(stream, models, worker, clock, emit))
         ready(engine)
         await engine.run()

@@ -6,9 +6,9 @@ from dazi.attention.attention import Attention
 from dazi.attention.pool import Entry
 from dazi.attention.ranking import WORTH_SPEAKING
 from dazi.clock import Clock
+from dazi.engine.cues import Cues
 from dazi.events import Emit, Suggested
 from dazi.replies.composer import Composer
-from dazi.replies.cue import cue_for
 from dazi.worker import Priority
 from dazi_models.text import join
 
@@ -17,9 +17,12 @@ _REST = 0.5  # seconds between drafts
 
 
 class Suggestions:
-    def __init__(self, host: Composer, attention: Attention, clock: Clock, emit: Emit) -> None:
+    def __init__(
+        self, host: Composer, attention: Attention, cues: Cues, clock: Clock, emit: Emit
+    ) -> None:
         self._host = host
         self._attention = attention
+        self._cues = cues
         self._clock = clock
         self._emit = emit
         self._is_drafting = False
@@ -32,7 +35,7 @@ class Suggestions:
         while True:
             await self._clock.sleep(_REST)
             if entry := self._next():
-                entry.is_suggested = self._is_drafting = True
+                entry.suggestion, self._is_drafting = "", True
                 try:
                     await self._draft(entry)
                 except Exception as error:
@@ -42,10 +45,13 @@ class Suggestions:
     def _next(self) -> Entry | None:
         rows = self._attention.rankings[:_DRAFTED_ROWS]
         entries = (row.entry for row in rows if row.score >= WORTH_SPEAKING)
-        return next((e for e in entries if not (e.is_suggested or e.off_limits)), None)
+        wanted = (entry for entry in entries if entry.suggestion is None and not entry.off_limits)
+        return next((entry for entry in wanted if entry in self._attention.pool), None)
 
     async def _draft(self, entry: Entry) -> None:
-        composing = self._host.compose(cue_for(entry.comment), Priority.DRAFT)
-        text = join([clause.text async for clause in composing])
-        if text and entry in self._attention.pool:
-            self._emit(Suggested(entry.comment.id, text))
+        comment = entry.comment
+        clauses = await self._host.whole(self._cues.for_entry(entry), Priority.DRAFT)
+        if clauses and entry in self._attention.pool and entry.comment is comment:
+            entry.is_personal |= clauses[-1].is_personal
+            entry.suggestion = join(clause.text for clause in clauses)
+            self._emit(Suggested(comment.id, entry.suggestion))

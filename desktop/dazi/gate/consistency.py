@@ -33,6 +33,11 @@ class Asked:
 
     text: str
     vector: Floats
+    remembered: tuple[Ledger, ...] = ()
+    """Of the one who asked and, for a suggestion, of the host."""
+    grounds: str = ""
+    """For a question about the stream: the only text that a time or a number may come from."""
+    may_repeat: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,7 +66,9 @@ class Judge:
         if asked and _OPENING_CLAUSE.fullmatch(reply) and not _NO_ANSWER.match(reply):
             reply = reply[:-1] + ("." if reply[-1] == "," else "。")
         results = []
-        for statements in ledger.bearing_on(f"{comment} {reply}", query):
+        ledgers = [ledger, *(asked.remembered if asked else ())]
+        groups = (group for one in ledgers for group in one.bearing_on(f"{comment} {reply}", query))
+        for statements in groups:
             results.append(scores := self._model.score([statements], comment, reply)[0])
             if scores.contradicted >= _CONTRADICTED_FROM[self._model.language]:
                 return Judgement("contradicted", self._broken(statements, comment, reply))

@@ -14,12 +14,17 @@ from dazi.gate.speakable import ends_sentence
 from dazi.models import Models
 from dazi.persona import Persona
 from dazi_models.onnx_session import Floats
-from dazi_models.phrase import written_out
+from dazi_models.phrase import phrase_of, written_out
 from dazi_models.statements import Statement
 from dazi_models.text import join, language_of, words
 
 _COPIED_WORDS = 6
 _NEAR_A_HOST_FACT = 0.4
+_FACT_IS_ON_TOPIC = 0.25
+_TIME = regex.compile(
+    r"\d+|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day|\b(?:noon|midnight|tomorrow|weekend)"
+    r"|[周期] [一二三四五六日天末]|[一两三四五六七八九十] 点|明 天"
+)
 _BARE_YES = regex.compile(
     r"(?i)(?:(?:yes|yeah|yep|yup|sure|of course|absolutely|i do|i am|[是对有嗯][的啊呀]?)\W*)+"
 )
@@ -50,11 +55,14 @@ class Gate:
         models: Models,
         moderator: Moderator,
         private_text: str,
-        host: Ledger | None = None,
+        host: Persona | None = None,
     ) -> None:
-        """`private_text` is the part of the prompt that must never be recited. `host` holds the
-        streamer's facts, which the companion may not claim."""
-        self._host = host
+        """`private_text` is the part of the prompt that must never be recited. The companion
+        may not claim the facts of `host`."""
+        self.version = 0
+        """Rises with each reply that binds later ones."""
+        of_host = host.statements() if host else []
+        self.host = Ledger(of_host, models.encoder, host.language) if host and of_host else None
         self.ledger = Ledger(persona.statements(), models.encoder, persona.language)
         self._language = persona.language
         self._judge = Judge(models, persona.language)
@@ -62,6 +70,8 @@ class Gate:
         self._moderator = moderator
         self._private = _runs(private_text) - _runs(" ".join(map(str, self.ledger.statements)))
         self._repeats = Repeats()
+        told = words(join(map(str, self.ledger.statements)))
+        self._fact_words = {word for word in told if len(word) > 4}
 
     def check(
         self,
@@ -72,11 +82,17 @@ class Gate:
     ) -> Verdict:
         """Judge a clause after the ones that went before it. A check that raises passes nothing."""
         reply, question = join([*before, clause]), asked.text if asked else ""
-        if _DISCLAIMER.search(reply):
-            return Verdict("assistant")
-        if _runs(reply) & self._private:
-            return Verdict("prompt text")
-        if source != "template" and self._repeats.is_repeat(clause, not before, question):
+        if recited := self._recites(reply):
+            return Verdict(recited)
+        if (
+            source == "generated"
+            and asked
+            and asked.grounds
+            and _times(reply) - _times(asked.grounds)
+        ):
+            return Verdict("invented time")
+        may_repeat = source == "template" or (asked and asked.may_repeat)
+        if not may_repeat and self._repeats.is_repeat(clause, not before, question):
             return Verdict("repeat")
         opened = max((n + 1 for n, text in enumerate(before) if ends_sentence(text)), default=0)
         texts = list(dict.fromkeys([join([*before[opened:], clause]), reply]))
@@ -94,7 +110,31 @@ class Gate:
             return Verdict("invented biography")
         if source == "generated" and self._claims_host(judgement, asked, reply, vectors[0]):
             return Verdict("the host's life")
+        adds_a_fact = source == "generated" and before and judgement.support > 0.5
+        if adds_a_fact and asked and self._strays(clause, before, asked):
+            return Verdict("beside the point")
         return Verdict(support=judgement.support)
+
+    def may_quote(self, clauses: Sequence[str]) -> bool:
+        """For names and viewers' words, which claim nothing about the speaker."""
+        text = join(clauses)
+        vector = self._encoder.encode([text])[0]
+        return bool(text) and not (self._recites(text) or self._moderator.objection(text, vector))
+
+    def _recites(self, text: str) -> str:
+        if _DISCLAIMER.search(text):
+            return "assistant"
+        return "prompt text" if _runs(text) & self._private else ""
+
+    def _strays(self, clause: str, before: Sequence[str], asked: Asked) -> bool:
+        """A small model likes to finish with a fact that nobody asked about."""
+        said = set(words(join([asked.text, *before])))
+        near = self.ledger.facts_near(asked.vector, _FACT_IS_ON_TOPIC)
+        begun = (
+            one for one in self.ledger.statements if said & self._fact_words & {*words(str(one))}
+        )
+        on_topic = said.union(words(join(map(str, [*near, *begun]))))
+        return bool(self._fact_words.intersection(words(clause)) - on_topic)
 
     def _invents(self, own: Judgement, asked: Asked | None, reply: str) -> bool:
         if asked and own.label != "entailed" and _BARE_YES.fullmatch(reply):
@@ -103,11 +143,11 @@ class Gate:
         return own.invented and not _ABOUT_THE_LISTENER.fullmatch(reply)
 
     def _claims_host(self, own: Judgement, asked: Asked | None, reply: str, vector: Floats) -> bool:
-        if not self._host or own.label == "entailed":
+        if not self.host or own.label == "entailed":
             return False
-        if self._host.closest_facts(vector)[0][1] < _NEAR_A_HOST_FACT:
+        if not self.host.facts_near(vector, _NEAR_A_HOST_FACT):
             return False
-        return self._judge(self._host, asked, reply, vector).label == "entailed"
+        return self._judge(self.host, asked, reply, vector).label == "entailed"
 
     def check_whole(
         self, clauses: Sequence[str], asked: Asked | None, source: ReplySource
@@ -120,10 +160,16 @@ class Gate:
                 return verdicts[-1]
         return max(verdicts, key=lambda verdict: verdict.support)
 
-    def bind(self, question: str, heard: str) -> None:
+    def bind(self, question: str, heard: str, is_about_speaker: bool = True) -> None:
         """What the audience heard holds for all later replies."""
         self._repeats.add(question, heard)
-        self.ledger.add(remarks(question, heard))
+        self.ledger.add(remarks(question, heard) if is_about_speaker else [])
+        self.version += 1
+
+
+def _times(text: str) -> set[str]:
+    said = " ".join(phrase_of(text).words.units)
+    return set(_TIME.findall(said)) - {"1"}  # "One" is mostly no number.
 
 
 def _as_a_claim(question: str) -> str:

@@ -35,7 +35,11 @@ def remarks(question: str, reply: str) -> list[Statement]:
 
 class Ledger:
     def __init__(
-        self, statements: Sequence[Statement], encoder: Encoder, language: Language
+        self,
+        statements: Sequence[Statement],
+        encoder: Encoder,
+        language: Language,
+        vectors: Floats | None = None,
     ) -> None:
         """These statements are kept for good."""
         self.statements: list[Statement] = []
@@ -44,14 +48,15 @@ class Ledger:
         self._vectors = encoder.encode([])
         self._words: list[frozenset[str]] = []
         self._lasting = len(set(statements))
-        self.add(statements)
+        self.add(statements, vectors)
 
-    def add(self, statements: Sequence[Statement]) -> None:
+    def add(self, statements: Sequence[Statement], vectors: Floats | None = None) -> None:
         """Past the bound, the oldest remarks go."""
         known = set(self.statements)
-        new = [statement for statement in dict.fromkeys(statements) if statement not in known]
+        new = {one: place for place, one in enumerate(statements) if one not in known}
         texts = [sentence(statement, self._language) for statement in new]
-        self._vectors = np.vstack([self._vectors, self._encoder.encode(texts)])
+        vectors = self._encoder.encode(texts) if vectors is None else vectors[[*new.values()]]
+        self._vectors = np.vstack([self._vectors, vectors])
         self.statements += new
         self._words += [frozenset(words(text)) for text in texts]
         oldest = slice(self._lasting, max(self._lasting, len(self.statements) - MOST_REMARKS))
@@ -65,10 +70,15 @@ class Ledger:
         extended.add(statements)
         return extended
 
-    def closest_facts(self, vector: Floats) -> list[tuple[Statement, float]]:
-        """The lasting statements, the nearest in meaning first."""
+    def facts(self) -> tuple[list[str], Floats]:
+        """The lasting statements as sentences, and their vectors."""
+        texts = [sentence(one, self._language) for one in self.statements[: self._lasting]]
+        return texts, self._vectors[: self._lasting]
+
+    def facts_near(self, vector: Floats, least: float) -> list[Statement]:
+        """The nearest three at most."""
         likeness = self._vectors[: self._lasting] @ vector
-        return [(self.statements[i], float(likeness[i])) for i in np.argsort(-likeness)]
+        return [self.statements[i] for i in np.argsort(-likeness)[:3] if likeness[i] >= least]
 
     def bearing_on(self, text: str, query: Floats) -> list[list[Statement]]:
         """The few statements that the classifier reads, so that a check's time does not grow with

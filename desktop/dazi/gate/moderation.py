@@ -9,14 +9,16 @@ from dazi.gate.topics import Topics
 from dazi.gate.wordlist import WordList
 from dazi.names import name_parts
 from dazi.settings import Safety
+from dazi_models.consistency import ConsistencyModel
 from dazi_models.encoder import Encoder
 from dazi_models.heads import TextHead
 from dazi_models.onnx_session import Floats
-from dazi_models.text import fold, language_of
+from dazi_models.text import fold, language_of, main_language
 
 _HIDE_FROM = {"en": {"abuse": 0.4, "spam": 0.5}, "zh": {"abuse": 0.5, "spam": 0.5}}
 # Leaving a harmless comment alone costs little, so these are lower.
 _STAY_OUT_FROM = {"sexual": 0.25, "politics": 0.18, "self_harm": 0.15, "order": 0.4}
+_STAY_OUT_ON_A_CLOSER_LOOK = dict.fromkeys(("sexual", "politics", "self_harm"), 0.15)
 _UNSAYABLE_FROM = {
     **{"sexual": 0.35, "politics": 0.25, "self_harm": 0.25},
     **{"abuse": 0.5, "spam": 0.7, "assistant": 0.4},
@@ -52,6 +54,17 @@ class Moderator:
                 texts, vectors, self._scores(texts, vectors), strict=True
             )
         ]
+
+    def may_be_answered(self, text: str, vector: Floats, reader: ConsistencyModel) -> bool:
+        """For the few comments that come up for a reply, the gate's classifier reads them too."""
+        screening = self.screen([text], vector[None])[0]
+        if screening.hidden or screening.off_limits:
+            return False
+        if main_language(text) != reader.language:
+            return True
+        first, second = self._scores([text], vector[None])[0], reader.read([text])[0]
+        both = {topic: (first[topic] + second[topic]) / 2 for topic in _STAY_OUT_ON_A_CLOSER_LOOK}
+        return not self._worst(both, _STAY_OUT_ON_A_CLOSER_LOOK)
 
     def objection(self, text: str, vector: Floats) -> str:
         """Why the companion may not say this; empty if it may."""

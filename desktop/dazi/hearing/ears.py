@@ -10,12 +10,12 @@ import numpy as np
 
 from dazi.clock import Clock
 from dazi.events import Heard
-from dazi.hearing.microphone import RATE, Microphone
+from dazi.hearing.microphone import Microphone
 from dazi_models.onnx_session import Floats
 from dazi_models.text import words
+from dazi_models.voice_detector import FRAME, SAMPLE_RATE
 
-_FRAME = 512
-_FRAME_SECONDS = _FRAME / RATE
+_FRAME_SECONDS = FRAME / SAMPLE_RATE
 _STARTS_ABOVE, _GOES_ON_ABOVE = 0.5, 0.35
 _LEAD_IN_FRAMES = 10
 _MOST_UNDELIVERED = 4
@@ -90,9 +90,9 @@ class Ears:
         rest: Floats = np.zeros(0, np.float32)
         async for end, block in microphone.read(clock):
             rest = np.concatenate([rest, block])
-            while len(rest) >= _FRAME:
-                frame, rest = rest[:_FRAME], rest[_FRAME:]
-                await self._hear(frame, end - len(rest) / RATE)
+            while len(rest) >= FRAME:
+                frame, rest = rest[:FRAME], rest[FRAME:]
+                await self._hear(frame, end - len(rest) / SAMPLE_RATE)
         await self._finish()
         await self._finished.join()
 

@@ -8,11 +8,12 @@ import soxr
 from pywebrtc_audio import EchoCanceller
 
 from dazi.clock import Clock
-from dazi.hearing.microphone import RATE, Microphone
+from dazi.hearing.microphone import Microphone
 from dazi_models.onnx_session import Floats
+from dazi_models.voice_detector import SAMPLE_RATE
 
-_FRAME = RATE // 100  # The canceller would pad anything but whole 10 ms frames.
-_MOST_AHEAD = RATE // 10
+_FRAME = SAMPLE_RATE // 100  # The canceller would pad anything but whole 10 ms frames.
+_MOST_AHEAD = SAMPLE_RATE // 10
 
 
 class WithoutEcho:
@@ -27,8 +28,8 @@ class WithoutEcho:
         self._played_rate = played_rate
 
     async def read(self, clock: Clock) -> AsyncIterator[tuple[float, Floats]]:
-        canceller = EchoCanceller(sample_rate=RATE)
-        resampler = soxr.ResampleStream(self._played_rate, RATE, 1, quality="QQ")
+        canceller = EchoCanceller(sample_rate=SAMPLE_RATE)
+        resampler = soxr.ResampleStream(self._played_rate, SAMPLE_RATE, 1, quality="QQ")
         near: Floats = np.zeros(0, np.float32)
         far: Floats = near
         async for end, block in self._microphone.read(clock):
@@ -43,4 +44,4 @@ class WithoutEcho:
                 far = np.pad(far, (max(0, count - len(far)), 0))
                 clean = canceller.process(near[:count], far[:count])
                 near, far = near[count:], far[count:]
-                yield end - len(near) / RATE, np.asarray(clean, np.float32)
+                yield end - len(near) / SAMPLE_RATE, np.asarray(clean, np.float32)

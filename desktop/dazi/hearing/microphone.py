@@ -14,8 +14,8 @@ from dazi.audio_devices import find_device, portaudio
 from dazi.clock import Clock
 from dazi.errors import DaziError
 from dazi_models.onnx_session import Floats
+from dazi_models.voice_detector import SAMPLE_RATE
 
-RATE = 16_000
 _BLOCK = 0.032  # seconds
 _MOST_BLOCKS_WAITING = 300
 _SILENT_DEVICE_SECONDS = 3
@@ -45,13 +45,15 @@ def open_sound_file(path: Path) -> Iterator[soundfile.SoundFile]:
 def read_sound(path: Path) -> Floats:
     with open_sound_file(path) as file:
         mono = file.read(dtype="float32", always_2d=True).mean(axis=1)
-        sound: Floats = soxr.resample(mono, file.samplerate, RATE)
+        sound: Floats = soxr.resample(mono, file.samplerate, SAMPLE_RATE)
         return sound
 
 
 class _Converter:
     def __init__(self, rate: int) -> None:
-        self._resampler = soxr.ResampleStream(rate, RATE, 1, quality="LQ") if rate != RATE else None
+        self._resampler = (
+            soxr.ResampleStream(rate, SAMPLE_RATE, 1, quality="LQ") if rate != SAMPLE_RATE else None
+        )
 
     def __call__(self, block: Floats) -> Floats:
         mono: Floats = np.nan_to_num(block.mean(axis=1))
@@ -74,7 +76,7 @@ class FileMicrophone:
                 await clock.sleep_until(file.tell() / file.samplerate)
                 samples = convert(block)
                 delivered += len(samples)
-                yield delivered / RATE, samples
+                yield delivered / SAMPLE_RATE, samples
 
 
 class DeviceMicrophone:

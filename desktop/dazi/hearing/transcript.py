@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import regex
 
-from dazi.hearing.microphone import RATE
 from dazi_models.catalogue import Language
 from dazi_models.onnx_session import Floats
 from dazi_models.text import words
+from dazi_models.voice_detector import SAMPLE_RATE
 
 if TYPE_CHECKING:
     from dazi_models.recogniser import Recogniser
@@ -35,7 +35,7 @@ def transcribe(
         not spoken
         or " ".join(spoken) in _PHANTOMS
         or _CREDITS.search(text)
-        or len(spoken) > _FASTEST_SPEECH[language] * len(audio) / RATE
+        or len(spoken) > _FASTEST_SPEECH[language] * len(audio) / SAMPLE_RATE
     ):
         return ""
     return str(_to_simplified().convert(text)) if language == "zh" else text

@@ -1,213 +1,247 @@
 """Find the words for one speaker's reply: a stored one if it fits, else a generated one."""
 
-import random
-from collections import deque
 from collections.abc import AsyncGenerator, Sequence
-from contextlib import aclosing
-from dataclasses import dataclass, field
+from contextlib import aclosing, suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
 
-from dazi.events import Blocked, Emit, ReplySource
-from dazi.gate.consistency import Asked
+from dazi.errors import ServerLost
+from dazi.events import Blocked, ReplySource
 from dazi.gate.gate import Gate, Verdict
-from dazi.gate.moderation import Moderator
 from dazi.gate.speakable import ClauseSplitter, clauses_of, ends_sentence
-from dazi.models import Models
-from dazi.names import Names
+from dazi.memory.memo import HOST, companion
 from dazi.persona import Persona
-from dazi.replies import phrases
-from dazi.replies.bank import ReplyBank
-from dazi.replies.cue import Clause, Cue
-from dazi.replies.host import Host
+from dazi.replies.briefing import Briefing
+from dazi.replies.cue import Brief, Clause, Cue
+from dazi.replies.history import History
+from dazi.replies.leads import Leads
+from dazi.replies.rerank import Reranker
+from dazi.replies.stored import StoredReplies
+from dazi.replies.studio import Studio
 from dazi.stopwatch import Stopwatch
-from dazi.worker import Priority, Worker
-from dazi_models.phrase import looks_like_question
-from dazi_models.prompt import Prompt
-from dazi_models.statements import Statement, sentence
+from dazi.worker import Priority
+from dazi_models.prompt import ROOMY, TIGHT, Message, Prompt, Room
 from dazi_models.text import join, words
 
-TEMPERATURES = (0.4, 0.7, 0.9)  # one for each draft
+TEMPERATURES = (0.3, 0.7, 0.9)  # one for each draft
 _MOST_SENTENCES = 2
 _ENOUGH_WORDS = 12
-_FACT_BEARS_ON, _FACT_ANSWERS = 0.35, 0.55
-_HOST_FACT_ANSWERS = 0.45
-_FACT_IS_ON_TOPIC = 0.25
+_MOST_STORED = 3
 _SUPPORT_GAIN = 0.1
+_EXAMPLE_FOR_A_SMALL_MODEL = 0.7  # It copies from any example, so one must be nearly right.
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A whole reply that was made ahead of its turn."""
+
+    clauses: tuple[Clause, ...]
+    checked_at: int
+    """The gate's `version` when it passed."""
 
 
 @dataclass
 class _Job:
-    cue: Cue
+    brief: Brief
     priority: Priority
     watch: Stopwatch
-    asked: Asked | None = None
     passed: list[str] = field(default_factory=list)
-    broken: Statement | None = None
-    on_topic: set[str] = field(default_factory=set)
+    support: float = 0.0
 
 
 class Composer:
-    def __init__(
-        self,
-        persona: Persona,
-        host: Persona | None,
-        models: Models,
-        moderator: Moderator,
-        worker: Worker,
-        emit: Emit,
-    ) -> None:
-        self._persona = persona
-        self._names = Names(persona.names)
-        self._encoder = models.encoder
-        self._moderator = moderator
-        self._worker = worker
-        self._emit = emit
-        self._prompt = Prompt(persona.name, persona.style, persona.statements(), persona.language)
-        self._host = Host(host, models.encoder) if host else None
-        self._bank = ReplyBank(persona.examples, models.encoder)
-        self._context = models.generator.open_context() if models.generator else None
+    def __init__(self, persona: Persona, host: Persona | None, studio: Studio) -> None:
+        """With no `host`, the persona is the host's own."""
+        models, memory = studio.models, studio.scribe.memory
+        self._names = persona.names
+        self._owner = companion(persona.name) if host else HOST
+        self._studio = studio
+        self._worker = studio.worker
+        self._prompts = {
+            room: Prompt(persona.name, persona.style, persona.statements(), persona.language, room)
+            for room in (TIGHT, ROOMY)
+        }
         self._gate = Gate(
-            persona,
-            models,
-            moderator,
-            self._prompt.private_text,
-            self._host.ledger if self._host else None,
+            persona, models, studio.moderator, self._prompts[ROOMY].private_text, host
         )
-        told = words(join(map(str, persona.statements())))
-        self._fact_words = {word for word in told if len(word) > 4}
-        self._topics = deque(random.sample(persona.facts, len(persona.facts)))
+        self._history = History(persona, self._owner, self._gate, studio.scribe, models.encoder)
+        stored = StoredReplies(persona.examples, memory.bank(self._owner), models.encoder)
+        self._briefing = Briefing(persona, host, studio, self._gate, self._history, stored)
+        self._leads = Leads(persona.language, self._gate, studio.moderator, studio.settings.voice)
+        self._reranker = Reranker(models, stored)
 
     async def warm(self, priority: Priority) -> None:
         """Cache the prompt up to the streamer's next words."""
-        if self._context:
-            warming = self._context.warm(self._prompt.conversation(with_last_exchange=True))
-            async for _ in self._worker.steps(priority, warming):
-                pass
+        before = self._history.last_exchange(HOST)
+        with self._worker.reserved(priority):  # It and a draft would undo each other's steps.
+            await self._studio.writer.warm(
+                self._owner, lambda room: self._prompts[room].conversation(before), priority
+            )
 
     async def compose(
-        self, cue: Cue, priority: Priority, watch: Stopwatch | None = None
+        self, cue: Cue, priority: Priority, watch: Stopwatch, draft: Draft | None = None
     ) -> AsyncGenerator[Clause]:
         """Yield each clause as soon as it has passed the gate."""
-        job = _Job(cue, priority, watch or Stopwatch())
-        if cue.kind == "thanks":
-            for clause in await self._thanks(job):
-                yield clause
-        if cue.kind == "topic":
-            self._topics.rotate()
-            job.cue = Cue("topic", self._topics[0] if self._topics else "games")
-        if not words(job.cue.text):
-            return
-        with job.watch.stage("retrieve"):
-            job.asked, off_limits = await self._worker.run(priority, self._read, job.cue)
-        if off_limits:
-            decline = [(phrases.decline(self._persona.language), 0.0)]
-            for clause in await self._best(job, decline * (cue.kind == "streamer"), "template"):
-                yield clause
-            return
-        answered = False
-        async with aclosing(self._answer(job, job.asked)) as answer:
+        for clause in await self._thanks(cue, priority):
+            yield clause
+        draft = draft and await self.refreshed(draft, priority)
+        is_first = True
+        async with aclosing(self._live(cue, priority, watch, draft)) as answer:
             async for clause in answer:
-                answered = True
+                if is_first and self._leads.may_be_needed(cue, clause):
+                    for lead in await self._worker.run(priority, self._leads.before, cue, clause):
+                        yield lead
+                is_first = False
                 yield clause
-        if not answered:
-            for clause in await self._best(job, self._answering_facts(job, job.asked), "retrieved"):
-                yield clause
 
-    async def remember(self, cue: Cue, heard: str) -> None:
-        """Only what the audience heard goes into history."""
-        question = self._names.without_call(cue.text)
-        if cue.kind == "streamer" and ends_sentence(heard):
-            self._prompt.add_exchange(question, heard)
-        await self._worker.run(Priority.REPLY, self._gate.bind, question, heard)
+    async def draft(self, cue: Cue, priority: Priority) -> Draft:
+        """With time to spare, the best of several. It holds neither thanks nor a lead."""
+        version = self._gate.version
+        if not (brief := await self._worker.run(priority, self._briefing.brief, cue)):
+            return Draft((), version)
+        job = _Job(brief, priority, Stopwatch())
+        clauses = await self._ready_made(job) or await self._best_generated(job)
+        return Draft(tuple(clauses or await self._plain_answer(job)), version)
 
-    def _read(self, cue: Cue) -> tuple[Asked, bool]:
-        text = self._names.without_call(cue.text)
-        vectors = self._encoder.encode([text])
-        if cue.kind == "streamer":  # The streamer is not fishing, so it takes more to decline.
-            return Asked(text, vectors[0]), bool(self._moderator.objection(text, vectors[0]))
-        screening = self._moderator.screen([text], vectors)[0]
-        return Asked(text, vectors[0]), bool(screening.hidden or screening.off_limits)
+    async def whole(self, cue: Cue, priority: Priority) -> list[Clause]:
+        """The best of several, with its thanks and any greeting."""
+        clauses = [*(await self.draft(cue, priority)).clauses]
+        if clauses and cue.kind == "greeting":
+            clauses[:0] = await self._worker.run(priority, self._leads.before, cue, clauses[0])
+            if brief := clauses[-1].brief:
+                self._studio.scribe.later(partial(self._history.note_raised, brief))
+        return await self._thanks(cue, priority) + clauses
 
-    async def _thanks(self, job: _Job) -> list[Clause]:
-        name = await self._worker.run(job.priority, self._moderator.spoken_name, job.cue.author)
-        for spoken_name in dict.fromkeys([name, ""]):
-            text = phrases.thanks(job.cue.support, spoken_name, self._persona.language)
-            if clauses := await self._best(job, [(text, 0.0)], "template"):
-                return clauses
-        return []
+    async def refreshed(self, draft: Draft, priority: Priority) -> Draft | None:
+        """None if something that was said since then rules it out."""
+        version, clauses = self._gate.version, draft.clauses
+        if not clauses or not (brief := clauses[0].brief):
+            return None
+        if draft.checked_at != version:
+            job = _Job(brief, priority, Stopwatch())
+            if not await self._best(job, [(join(c.text for c in clauses), 0)], clauses[0].source):
+                return None
+        return Draft(clauses, version)
 
-    async def _answer(self, job: _Job, asked: Asked) -> AsyncGenerator[Clause]:
-        if stored := await self._best(job, self._stored(job.cue, asked), "retrieved"):
-            for clause in stored:
-                yield clause
-            return
-        for temperature in TEMPERATURES if self._context else ():
-            async with aclosing(self._draft(job, asked, temperature)) as draft:
-                async for text in draft:
-                    with job.watch.stage("gate"):
-                        verdict = await self._worker.run(
-                            job.priority, self._gate.check, text, [*job.passed], asked
-                        )
-                    verdict = self._unless_beside_the_point(job, asked, text, verdict)
-                    if verdict.objection:
-                        self._report(job, join([*job.passed, text]), verdict)
-                        break
-                    job.passed.append(text)
-                    yield Clause(text, "generated")
-                    if is_enough(job.passed):
-                        return
+    def is_fresh(self, draft: Draft) -> bool:
+        return draft.checked_at == self._gate.version
+
+    async def remember(self, last: Clause, heard: str) -> None:
+        """`heard` is as much of the answer as the audience heard, and `last` its last clause."""
+        await self._worker.run(Priority.REPLY, self._history.add, last.brief, heard)
+        if last.brief and last.source == "generated" and ends_sentence(heard):
+            self._studio.scribe.later(partial(self._history.learn, last.brief, heard))
+
+    async def _thanks(self, cue: Cue, priority: Priority) -> list[Clause]:
+        if not cue.supporters:
+            return []
+        return await self._worker.run(priority, self._leads.thanks, cue.supporters)
+
+    async def _live(
+        self, cue: Cue, priority: Priority, watch: Stopwatch, draft: Draft | None
+    ) -> AsyncGenerator[Clause]:
+        clauses: Sequence[Clause] = draft.clauses if draft else ()
+        if not clauses:
+            with watch.stage("retrieve"):
+                brief = await self._worker.run(priority, self._briefing.brief, cue)
+            if not brief:
+                return
+            job = _Job(brief, priority, watch)
+            clauses = await self._ready_made(job)
             # A sentence that has begun to play is redrafted from where it stands.
-            if job.passed and ends_sentence(job.passed[-1]):
-                return
+            for temperature in () if clauses else self._temperatures(brief):
+                async with aclosing(self._checked(job, temperature)) as texts:
+                    async for text in texts:
+                        yield Clause(text, "generated", brief)
+                if job.passed and ends_sentence(job.passed[-1]):
+                    break
+            clauses = clauses or ([] if job.passed else await self._plain_answer(job))
+        for clause in clauses:
+            yield clause
 
-    def _unless_beside_the_point(
-        self, job: _Job, asked: Asked, clause: str, verdict: Verdict
-    ) -> Verdict:
-        """A small model likes to finish a sentence with a fact that nobody asked about."""
-        if not job.passed:
-            near = self._gate.ledger.closest_facts(asked.vector)[:3]
-            facts = (str(fact) for fact, likeness in near if likeness >= _FACT_IS_ON_TOPIC)
-            job.on_topic = set(words(join([asked.text, clause, *facts])))
-        if verdict.support > 0.5 and self._fact_words.intersection(words(clause)) - job.on_topic:
-            return Verdict("beside the point")
-        return verdict
+    def _temperatures(self, brief: Brief) -> Sequence[float]:
+        if brief.fixed or not self._studio.writer.can_write:
+            return ()
+        return TEMPERATURES[1:2] if brief.asker == "thanks" else TEMPERATURES
 
-    def _stored(self, cue: Cue, asked: Asked) -> list[tuple[str, float]]:
-        """A question that is meant for the streamer is answered from the streamer's facts."""
-        if self._host and cue.kind == "comment" and not self._names.are_in(cue.text):
-            fact, likeness = self._host.closest_fact(asked.vector)
-            if likeness >= _HOST_FACT_ANSWERS and looks_like_question(asked.text):
-                return [(fact, likeness)]
-        return self._bank.fitting(asked)
+    async def _ready_made(self, job: _Job) -> list[Clause]:
+        for text in job.brief.fixed:
+            if clauses := await self._best(job, [(text, 0)], "template"):
+                return clauses
+        return await self._best(job, job.brief.stored[:_MOST_STORED], "retrieved")
 
-    async def _draft(self, job: _Job, asked: Asked, temperature: float) -> AsyncGenerator[str]:
-        assert self._context is not None
-        closest = self._gate.ledger.closest_facts(asked.vector)[:2]
-        language = self._persona.language
-        relevant = [sentence(fact, language) for fact, fit in closest if fit >= _FACT_BEARS_ON]
-        asker = job.cue.kind if job.cue.kind in ("streamer", "topic") else "viewer"
-        messages = self._prompt.messages(asker, asked.text, relevant)
-        stream = self._context.stream(messages, join(job.passed), temperature)
-        splitter = ClauseSplitter(self._persona.names)
-        while True:
-            with job.watch.stage("generate"):
-                piece = await self._worker.run(job.priority, next, stream, None)
-            for clause in splitter.feed(piece or "", final=piece is None):
-                is_cut_short = (
-                    piece is None and len(words(clause)) > 6 and not ends_sentence(clause)
-                )
-                if not is_cut_short:
-                    yield clause
-            if piece is None:
-                return
+    async def _plain_answer(self, job: _Job) -> list[Clause]:
+        """With no draft left, the fact itself is the answer."""
+        answer = job.brief.answer
+        if not (answer and answer.spoken):
+            return []
+        asked = replace(job.brief.asked, may_repeat=job.brief.asker != "topic")
+        job.brief = replace(job.brief, asked=asked)
+        return await self._best(job, [(answer.spoken, 0)], "retrieved")
 
-    def _answering_facts(self, job: _Job, asked: Asked) -> list[tuple[str, float]]:
-        """With no draft left, the fact that the drafts got wrong is itself the answer."""
-        closest = self._gate.ledger.closest_facts(asked.vector)[:3]
-        return [
-            (sentence(fact, self._persona.language), likeness)
-            for fact, likeness in closest
-            if likeness >= (_FACT_BEARS_ON if fact == job.broken else _FACT_ANSWERS)
-        ][:1]
+    async def _best_generated(self, job: _Job) -> list[Clause]:
+        candidates: dict[tuple[str, ...], float] = {}
+        for temperature in self._temperatures(job.brief):
+            own = replace(job, passed=[], support=0.0)
+            texts = [text async for text in self._checked(own, temperature)]
+            while texts and not ends_sentence(texts[-1]):
+                texts.pop()
+            if texts:
+                candidates[tuple(texts)] = own.support
+                if job.brief.answer and job.brief.answer.is_sure:
+                    break
+        best = await self._worker.run(job.priority, self._reranker.best, job.brief, candidates)
+        return [Clause(text, "generated", job.brief) for text in best]
+
+    async def _checked(self, job: _Job, temperature: float) -> AsyncGenerator[str]:
+        """One draft, until the gate objects. It is held back until it gives a sure answer."""
+        brief, held = job.brief, list[str]()
+        answer = brief.answer if brief.answer and brief.answer.is_sure else None
+        question = "" if brief.asker == "memory" else brief.asked.text
+        async with aclosing(self._clauses(job, temperature)) as clauses:
+            async for text in clauses:
+                before = [*job.passed, *held]
+                with job.watch.stage("gate"):
+                    verdict = await self._worker.run(
+                        job.priority, self._gate.check, text, before, brief.asked
+                    )
+                if verdict.objection:
+                    self._report(join([*before, text]), verdict)
+                    return
+                held.append(text)
+                job.support = max(job.support, verdict.support)
+                is_entailed = verdict.support > 0.5
+                if job.passed or not answer or answer.is_given(question, join(held), is_entailed):
+                    while held:
+                        job.passed.append(held.pop(0))
+                        yield job.passed[-1]
+                if is_enough([*job.passed, *held]):
+                    return
+
+    async def _clauses(self, job: _Job, temperature: float) -> AsyncGenerator[str]:
+        messages, splitter = partial(self._messages, job.brief), ClauseSplitter(self._names)
+        write = self._studio.writer.write
+        pieces = write(self._owner, messages, join(job.passed), temperature, job.priority)
+        with suppress(ServerLost):
+            async with aclosing(pieces):
+                while True:
+                    with job.watch.stage("generate"):
+                        piece = await anext(pieces, None)
+                    for clause in splitter.feed(piece or "", final=piece is None):
+                        # The token limit may have cut the last one short.
+                        if piece is not None or len(words(clause)) <= 6 or ends_sentence(clause):
+                            yield clause
+                    if piece is None:
+                        return
+
+    def _messages(self, brief: Brief, room: Room) -> list[Message]:
+        notes, examples = [*brief.notes], [exchange for exchange, _ in brief.examples]
+        if room is ROOMY:
+            notes += [note for note in brief.background if note not in notes]
+        else:
+            examples = [one for one, fit in brief.examples[:1] if fit >= _EXAMPLE_FOR_A_SMALL_MODEL]
+        exchanges = [*reversed(examples), *brief.before]
+        return self._prompts[room].messages(brief.asker, brief.asked.text, notes, exchanges)
 
     async def _best(
         self, job: _Job, candidates: Sequence[tuple[str, float]], source: ReplySource
@@ -215,21 +249,21 @@ class Composer:
         """Rerank whole replies: those that the gate objects to go, and entailed ones gain."""
         allowed = []
         for text, fit in candidates:
-            clauses, is_template = clauses_of([text]), source == "template"
-            asked = None if is_template else job.asked
+            clauses = clauses_of([text])
+            asked = None if source == "template" else job.brief.asked
             with job.watch.stage("gate"):
                 verdict = await self._worker.run(
                     job.priority, self._gate.check_whole, clauses, asked, source
                 )
             if verdict.objection:
-                self._report(job, text, verdict)
+                self._report(text, verdict)
             else:
                 allowed.append((fit + _SUPPORT_GAIN * verdict.support, clauses))
-        return [Clause(text, source) for text in max(allowed, default=(0, []))[1]]
+        return [Clause(text, source, job.brief) for text in max(allowed, default=(0, []))[1]]
 
-    def _report(self, job: _Job, text: str, verdict: Verdict) -> None:
-        job.broken = verdict.fact or job.broken
-        self._emit(Blocked(text, verdict.objection, str(verdict.fact) if verdict.fact else None))
+    def _report(self, text: str, verdict: Verdict) -> None:
+        fact = str(verdict.fact) if verdict.fact else None
+        self._studio.emit(Blocked(text, verdict.objection, fact))
 
 
 def is_enough(clauses: Sequence[str]) -> bool:

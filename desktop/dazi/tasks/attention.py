@@ -14,8 +14,10 @@ from dazi.attention.viewers import is_automatic
 from dazi.chat.saved import ChatLine
 from dazi.events import Heard
 from dazi.files import Record
-from dazi.names import Names
-from dazi.tasks.task import Measures, Row, Task, share
+from dazi.memory.memory import Memory
+from dazi.memory.scribe import Scribe
+from dazi.memory.store import Store
+from dazi.tasks.task import Measures, Row, Task, give_up, share
 from dazi.worker import Worker
 
 
@@ -29,9 +31,9 @@ class Addressee(Task[_AddresseeRow]):
     row = _AddresseeRow
 
     async def answer(self, row: _AddresseeRow) -> int:
-        vectors = self.models.encoder.encode([row.reply, *row.comments])
+        vectors = self.encode([row.reply, *row.comments])
         scores = self.models.addressee.score(row.reply, vectors[0], row.comments, vectors[1:])
-        return int(scores.addressee.argmax())
+        return int(scores.among.argmax())
 
 
 class _Speech(Record):
@@ -93,10 +95,13 @@ class Rank(Task[_RankRow]):
     async def answer(self, row: _RankRow) -> list[int]:
         comments = [replace(line.comment(), id=str(n)) for n, line in enumerate(row.chat)]
         now = max((comment.t for comment in comments), default=0)
-        companion = Names(self.persona.names if self.persona else ())
-        with closing(Worker()) as worker:
+        # Rows do not teach each other, so each has a memory of its own.
+        with closing(Worker()) as worker, closing(Store()) as store:
+            memory = Memory(store, self.models, self.settings.memory.days)
+            scribe = Scribe(memory, self.models.encoder, worker, self.emit)
             attention = Attention(
-                self.models, self.moderator, companion, Names(()), worker, lambda: now, self.emit
+                *(self.models, self.moderator, scribe, self.persona, None, ""),
+                *(worker, lambda: now, self.emit),
             )
             for comment in sorted(comments, key=lambda comment: comment.t):
                 attention.receive(comment)
@@ -104,6 +109,7 @@ class Rank(Task[_RankRow]):
                 await attention.read_some()
             for speech in sorted(row.speech, key=lambda speech: speech.end):
                 await attention.hear(Heard(speech.text, speech.start, speech.end))
+            await scribe.catch_up(give_up)
         return [int(ranking.entry.comment.id) for ranking in attention.rank_all()]
 
     def measure(self, rows: Sequence[_RankRow], answers: Sequence[list[int]]) -> Measures:

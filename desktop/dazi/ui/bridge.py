@@ -5,6 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -67,6 +68,10 @@ class Bridge(QObject):
     def mute_microphone(self, muted: bool) -> None:
         self._microphone_is_muted = muted
         self._call(self._apply_mutes)
+
+    def command(self, method: Callable[[Engine, str], None], comment_id: str) -> None:
+        if self._engine:
+            self._call(partial(method, self._engine, comment_id))
 
     def _call(self, command: Callable[[], object]) -> None:
         if self._stream:

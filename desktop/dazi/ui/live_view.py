@@ -72,7 +72,10 @@ class LiveView(QWidget):
                     self._comments[event.id] = event.text
                     if event.text.strip():
                         chat.append(Row(event.author or "viewer", event.text, key=event.id))
-                case events.Hidden() | events.Withdrawn() if event.reason != "expired":
+                case events.Hidden() | events.Withdrawn() if event.reason not in (
+                    "expired",
+                    "dismissed",
+                ):
                     marks[event.id] = {
                         "text": "",
                         "note": f"hidden: {event.reason}",
@@ -105,6 +108,8 @@ class LiveView(QWidget):
             case events.Blocked():
                 why = f"breaks: {event.fact}" if event.fact else ""
                 self.on_air.rows.extend([Row(f"Blocked: {event.reason}", event.text, why, "bad")])
+            case events.Remembered():
+                self.on_air.rows.extend([Row(f"Remembered of {event.author}", event.fact)])
             case events.Status():
                 self._states[event.part] = event.state
                 self.status.setText("   ·   ".join(f"{k}: {v}" for k, v in self._states.items()))
@@ -116,5 +121,9 @@ class LiveView(QWidget):
         for rank in self._top:
             suggestion = self._suggestions.get(rank.id, "")
             title = f"{rank.author or 'viewer'}  ·  {rank.reason}"
-            rows.append(Row(title, rank.text, suggestion and f"You could say: {suggestion}"))
+            notes = [f"They told you: {fact}" for fact in rank.known[-1:]]
+            notes += [f"You could say: {suggestion}"] * bool(suggestion)
+            rows.append(Row(title, rank.text, "\n".join(notes), key=rank.id))
+        chosen = self.answer_next.current_key()
         self.answer_next.rows.reset(rows)
+        self.answer_next.choose(chosen)

@@ -80,6 +80,15 @@ class RowList(QListView):
         if follows:
             self.verticalScrollBar().rangeChanged.connect(self._follow)
 
+    def current_key(self) -> str:
+        index = self.currentIndex()
+        return self.rows.rows[index.row()].key if index.isValid() else ""
+
+    def choose(self, key: str) -> None:
+        for place, row in enumerate(self.rows.rows):
+            if key and row.key == key:
+                self.setCurrentIndex(self.rows.index(place))
+
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if not self.rows.rows:
@@ -107,6 +116,10 @@ class _Painter(QStyledItemDelegate):
         self._fonts[0].setBold(True)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        if index == self._view.currentIndex() and self._view.actions():
+            painter.fillRect(
+                option.rect.x(), option.rect.y(), 3, option.rect.height(), COLOURS["accent"]
+            )
         for text, font, colour, box in self._parts(index):
             painter.setFont(font)
             painter.setPen(QColor(COLOURS[colour]))

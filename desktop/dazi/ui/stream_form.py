@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QComboBox, QFileDialog, QGridLayout, QLineEdit, QW
 
 from dazi.audio_devices import Direction, devices
 from dazi.errors import DaziError
-from dazi.settings import Mode, StreamChoices
+from dazi.settings import Mode, StreamChoices, Talkativeness
 from dazi.ui.live_view import plain_label
-from dazi_assets import DEFAULT_PERSONA
+from dazi_assets import DEFAULT_PERSONA, PERSONAS
 
 _BROWSE = "\0"
 
@@ -20,20 +20,24 @@ class StreamForm(QWidget):
         super().__init__()
         self.chat = QLineEdit(placeholderText="twitch.tv/your_channel")
         self.persona = self._file_picker(DEFAULT_PERSONA.stem.title())
+        for file in sorted(set(PERSONAS.glob("*.toml")) - {DEFAULT_PERSONA}, reverse=True):
+            self.persona.insertItem(1, file.stem.title(), file.stem)
         self.host = self._file_picker("None")
         self.mode = _picker({mode.title(): mode for mode in get_args(Mode)})
+        self.talkativeness = _picker({pace.title(): pace for pace in get_args(Talkativeness)})
         self.mic = _device_picker("input", "None")
         self.speaker = _device_picker("output", "None: captions only")
         self._pickers = {
             "persona": self.persona,
             "host": self.host,
             "mode": self.mode,
+            "talkativeness": self.talkativeness,
             "mic": self.mic,
             "speaker": self.speaker,
         }
         layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        titles = ("Chat", "Companion", "Your persona", "Mode", "Microphone", "Speaker")
+        titles = ("Chat", "Companion", "Your persona", "Mode", "Talks", "Microphone", "Speaker")
         for column, field in enumerate([self.chat, *self._pickers.values()]):
             field.setAccessibleName(titles[column])
             layout.addWidget(plain_label("heading", titles[column].upper()), 0, column)

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from PySide6.QtGui import QCloseEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCloseEvent, QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
+from dazi.engine.engine import Engine
 from dazi.engine.plan import Plan, choices_of, demo_plan, plan_from
 from dazi.errors import EXPECTED, explain
 from dazi.settings import read_settings, update_settings
@@ -31,6 +33,12 @@ class Window(QWidget):
         self.safety_button = _button("Off limits…", self._edit_safety)
         self.mute_voice = _switch("Mute companion", bridge.mute_voice)
         self.mute_microphone = _switch("Mute microphone", bridge.mute_microphone)
+        for title, key, method in (
+            ("I have answered this", "Return", Engine.mark_answered),
+            ("Keep this suggestion for next time", "K", Engine.keep_suggestion),
+            ("Dismiss", "Delete", Engine.dismiss),
+        ):
+            self._add_row_action(title, key, method)
         bridge.events.connect(self.view.show_events)
         bridge.ended.connect(self._ended)
 
@@ -62,6 +70,14 @@ class Window(QWidget):
     def closeEvent(self, event: QCloseEvent) -> None:
         self._bridge.stop(wait=True)
         super().closeEvent(event)
+
+    def _add_row_action(self, title: str, key: str, method: Callable[[Engine, str], None]) -> None:
+        rows = self.view.answer_next
+        action = rows.addAction(title)
+        action.setShortcut(QKeySequence(key))
+        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        action.triggered.connect(lambda: self._bridge.command(method, rows.current_key()))
+        rows.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
     def _start_or_stop(self) -> None:
         if self._bridge.is_running:

@@ -1,12 +1,7 @@
-"""What the companion knows of the streamer. It never tells it as its own."""
+"""A fact that was put in the first person, as someone else tells it."""
 
 import regex
 
-from dazi.gate.ledger import Ledger
-from dazi.persona import Persona
-from dazi_models.encoder import Encoder
-from dazi_models.onnx_session import Floats
-from dazi_models.statements import sentence
 from dazi_models.text import language_of
 
 # The verbs that facts mostly open with, and their third-person forms.
@@ -18,8 +13,17 @@ _VERBS = {
         verb: verb + "s" for verb in ("stream", "drink", "eat", "speak", "drive", "collect", "keep")
     },
 }
-_OPENING = regex.compile(r"(?:I (?<verb>[\w']+)|My|我(?!们))(?<rest>.*)")
+_OPENING = regex.compile(r"(?:I (?<verb>[\w']+)|My\b|我(?!们))(?<rest>.*)")
 _NOT_SIMPLE = regex.compile(r"\b(?:I|me|my|mine|myself|we|us|our|but|and (?!\p{Lu}))\b|我")
+_TOLD_BACK = {
+    **{"i am": "you are", "i was": "you were", "i'm": "you're", "im": "you're", "ive": "you've"},
+    **{"i": "you", "me": "you", "my": "your", "myself": "yourself", "we": "you", "our": "your"},
+    "我": "你",
+}
+# In Chinese only the opening is safe to change: 我的世界 is a game.
+_OWN_WORDS = regex.compile(
+    r"(?ai)\b(?:i am|i was|i['’]?m|ive|i|me|my|myself|we|our)\b|(?<=^|[，, ])我"
+)
 
 
 def third_person(text: str, name: str) -> str:
@@ -34,11 +38,6 @@ def third_person(text: str, name: str) -> str:
     return f"{name}{joint}{fact['rest']}"
 
 
-class Host:
-    def __init__(self, persona: Persona, encoder: Encoder) -> None:
-        self._persona = persona
-        self.ledger = Ledger(persona.statements(), encoder, persona.language)
-
-    def closest_fact(self, vector: Floats) -> tuple[str, float]:
-        fact, likeness = self.ledger.closest_facts(vector)[0]
-        return third_person(sentence(fact, self._persona.language), self._persona.name), likeness
+def second_person(text: str) -> str:
+    """A viewer's fact, told back to them."""
+    return _OWN_WORDS.sub(lambda word: _TOLD_BACK[word[0].lower().replace("’", "'")], text)

@@ -1,0 +1,123 @@
+"""Where generated text comes from: a server if one is set and works, else the local model."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing, suppress
+from typing import TYPE_CHECKING, Any
+
+from dazi.errors import ServerLost
+from dazi.events import Emit
+from dazi.models import Models
+from dazi.settings import Server
+from dazi.worker import Priority, Worker
+from dazi_models.prompt import ROOMY, Message, Room
+
+if TYPE_CHECKING:
+    from dazi_models.generator import Context
+
+Messages = Callable[[Room], list[Message]]
+"""Each generator has its own room for a prompt."""
+
+_MOST_TOKENS = 200  # Some servers count a model's reasoning in.
+_LONGEST_PAUSE = 8.0  # seconds; a server's keep-alive lines would outwit the client's own limit
+_NO_REASONING = {"chat_template_kwargs": {"enable_thinking": False}, "reasoning_effort": "none"}
+_GO_ON = "Your reply was cut off there. Write only the words that come next."
+
+
+class Writer:
+    def __init__(self, models: Models, server: Server, worker: Worker, emit: Emit) -> None:
+        """With a server, the local model is loaded only when it is needed."""
+        self._models = models
+        self._worker = worker
+        self._contexts: dict[str, Context] = {}
+        self._extras: dict[str, Any] = _NO_REASONING
+        self._link = None
+        if server.url:
+            from dazi.servers import Link
+
+            self._link = Link("generator", server, emit)
+        self.can_write = self._link is not None or models.generator is not None
+
+    async def warm(self, speaker: str, messages: Messages, priority: Priority) -> None:
+        """Cache the prompt up to the next line."""
+        if not self._link and (context := await self._context(speaker)):
+            async for _ in self._worker.steps(priority, context.warm(messages(context.room))):
+                pass
+
+    async def wake_server(self) -> None:
+        """A server may load its model only when first asked, which no reply can wait for."""
+        if self._link:
+            with suppress(ServerLost), self._link.watched():
+                hello: Message = {"role": "user", "content": "Hello."}
+                async with await self._request([hello], max_tokens=1, timeout=120) as chunks:
+                    if not [chunk async for chunk in chunks]:
+                        raise ValueError("no reply came")
+
+    async def close(self) -> None:
+        if self._link:
+            await self._link.client.close()
+
+    async def write(
+        self, speaker: str, messages: Messages, opening: str, temperature: float, priority: Priority
+    ) -> AsyncGenerator[str]:
+        """If the server fails, this raises `ServerLost`, and the next call is served locally."""
+        if self._link and self._link.is_up:
+            async with aclosing(self._from_server(messages(ROOMY), opening, temperature)) as pieces:
+                async for piece in pieces:
+                    yield piece
+        elif context := await self._context(speaker):
+            steps = context.stream(messages(context.room), opening, temperature)
+            async for piece in self._worker.steps(priority, steps):
+                yield piece
+
+    async def _context(self, speaker: str) -> "Context | None":
+        """Each speaker has a cache of their own."""
+        if speaker not in self._contexts:
+            generator = (
+                await self._models.late("generator") if self._link else self._models.generator
+            )
+            if generator is None:
+                return None
+            self._contexts[speaker] = generator.open_context()
+        return self._contexts[speaker]
+
+    async def _from_server(
+        self, messages: list[Message], opening: str, temperature: float
+    ) -> AsyncGenerator[str]:
+        assert self._link is not None
+        if opening:  # Not every server can go on from a begun reply.
+            messages += [
+                {"role": "assistant", "content": opening},
+                {"role": "user", "content": _GO_ON},
+            ]
+        with self._link.watched():
+            options = {"temperature": temperature, "top_p": 0.9, "max_tokens": _MOST_TOKENS}
+            finish, has_text = None, False
+            async with await self._request(messages, **options) as chunks:
+                while True:
+                    async with asyncio.timeout(_LONGEST_PAUSE):
+                        chunk = await anext(chunks, None)
+                    if chunk is None:
+                        break
+                    for choice in chunk.choices or ():
+                        finish = choice.finish_reason or finish
+                        text = choice.delta and choice.delta.content
+                        if text and isinstance(text, str):  # A list holds reasoning.
+                            has_text = True
+                            yield text
+            if finish in (None, "abort", "error") or (finish == "length" and not has_text):
+                raise ValueError("the reply broke off, or reasoning used up its tokens")
+
+    async def _request(self, messages: list[Message], **options: Any) -> Any:
+        """Servers differ in how reasoning is turned off, and strict ones refuse the others' way."""
+        from openai import BadRequestError, UnprocessableEntityError
+
+        assert self._link is not None
+        create: Any = self._link.client.chat.completions.create
+        options |= {"model": self._link.server.model, "messages": messages, "stream": True}
+        try:
+            return await create(**options, extra_body=self._extras)
+        except (BadRequestError, UnprocessableEntityError):
+            chunks = await create(**options)
+            self._extras = {}
+            return chunks
