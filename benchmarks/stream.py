@@ -4,7 +4,9 @@ The delay is read from the two sound files, not from Dazi's own events.
 """
 
 import argparse
+import itertools
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -27,13 +29,18 @@ def main():
     parser.add_argument("--seconds", type=float, default=600)
     parser.add_argument("--every", type=float, default=19, help="seconds between questions")
     parser.add_argument("--questions", type=Path, default=QUESTIONS)
+    parser.add_argument("--rate", type=float, help="repeat the chat at so many comments a second")
     options = parser.parse_args()
     out = options.out
     out.mkdir(parents=True, exist_ok=True)
 
     with options.chat.open(encoding="utf-8") as lines:
-        chat = [line for line in lines if json.loads(line)["t"] < options.seconds]
-    (out / "chat.jsonl").write_text("".join(chat), encoding="utf-8")
+        chat = [json.loads(line) for line in lines]
+    if options.rate:
+        numbered = zip(range(int(options.rate * options.seconds)), itertools.cycle(chat))
+        chat = [{**row, "t": n / options.rate, "author": f"viewer{n}"} for n, row in numbered]
+    chat = [row for row in chat if row["t"] < options.seconds]
+    (out / "chat.jsonl").write_text("\n".join(map(json.dumps, chat)), encoding="utf-8")
     questions = options.questions.read_text(encoding="utf-8").splitlines()
     starts = np.arange(3, options.seconds - 8, options.every)
     ends = record(list(zip(starts, questions, strict=False)), out / "mic.wav", options.seconds)
@@ -42,12 +49,12 @@ def main():
     command += ["--chat", out / "chat.jsonl", "--mic", out / "mic.wav"]
     command += ["--speaker", out / "out.wav", "--events", out / "events.jsonl"]
     peak = cpu = 0
-    with subprocess.Popen(command) as dazi:
+    with subprocess.Popen(command, env=os.environ | {"DAZI_DATA": str(out / "data")}) as dazi:
         watched = psutil.Process(dazi.pid)
         while dazi.poll() is None:
             peak, cpu = max(peak, watched.memory_info().rss), sum(watched.cpu_times()[:2])
             time.sleep(0.2)
-    report(out, ends, [line["t"] for line in map(json.loads, chat)])
+    report(out, ends, [row["t"] for row in chat])
     print(f"peak memory {peak / 1e9:.2f} GB; {cpu:.0f} s of processor time")
 
 

@@ -83,7 +83,7 @@ class Consistency:
 
     def read(self, texts):
         scores = FACTS.score(texts, None)
-        sly = [{"sexual": 0, "politics": float("ballot" in t), "self_harm": 0} for t in texts]
+        sly = Head(sexual="naked", politics="ballot|election", self_harm="hurt").score(texts, None)
         return [first | second for first, second in zip(scores, sly, strict=True)]
 
     def score(self, premises, comment, reply):
@@ -98,6 +98,7 @@ class Consistency:
 
 class Generator:
     room = TIGHT
+    is_small = False
 
     def __init__(self, replies):
         numbered = (f"Answer {n}, and that is all." for n in itertools.count(1))
@@ -111,13 +112,15 @@ class Generator:
     def warm(self, messages):
         return iter(())
 
-    def stream(self, messages, opening, temperature):
+    def stream(self, messages, opening, temperature, surprises):
+        """If `is_small`, it reports its surprise, which is great at a word with a z in it."""
         self.prompts.append((messages, opening))
         reply = next(self.replies)
         if isinstance(reply, Exception):
             raise reply
         for piece in re.findall(r"\s*\S+", reply):
             self.steps += 1
+            surprises += [10.0 * ("z" in piece)] * self.is_small
             yield piece
 
 
@@ -188,7 +191,9 @@ class Models:
         self.addressee = AddresseeModel()
         self.answering = self.response = Overlap()
         self.threads = SimpleNamespace(chances=lambda found, _: np.eye(len(found))[0])
-        self.kinds = Head(recall=r"(?i)\b(?:my|do i)\b.*\?", stream="stream", follow="$^")
+        self.kinds = Head(
+            recall=r"(?i)\b(?:my|do i)\b.*\?", stream="stream", follow="$^", life="hobbies"
+        )
         self.facts = FACTS
         self.lasting = Head(lasting="^(?!.*level)")
         self.emotion = Head(happy="!", sad="Sorry")

@@ -76,7 +76,7 @@ def test_a_converted_qwen3_writes_as_the_original_would(tmp_path, monkeypatch, b
     ours = [next(context.surprises(MESSAGES, letter)) for letter in ascii_letters]
     theirs = original(ids)[tokenizer.convert_tokens_to_ids([*ascii_letters])]
     assert np.corrcoef(ours, -theirs)[0, 1] > (0.99 if bits == 8 else 0.9)
-    assert any("".join(context.stream(MESSAGES, "", 0.7)) for _ in range(5))
+    assert any("".join(context.stream(MESSAGES, "", 0.7, [])) for _ in range(5))
 
 
 def convert_here(model, device, source, work):

@@ -183,9 +183,9 @@ def test_a_cached_prefix_changes_no_reply(models):
         models.generator.open_context(),
     )
     first, other = (prompt.messages("streamer", text, []) for text in ("Any pets?", "Say hello."))
-    cold = list(context.stream(first, "", 1e-6))
-    list(context.stream(other, "", 1))
-    cached = list(context.stream(first, "", 1e-6))
+    cold = list(context.stream(first, "", 1e-6, []))
+    list(context.stream(other, "", 1, []))
+    cached = list(context.stream(first, "", 1e-6, []))
     assert "".join(cached) == "".join(cold)
     assert len(cached) < len(cold)
 
@@ -199,7 +199,7 @@ def test_the_longest_prompt_fits_the_context(models):
     prompt = Prompt(wordy.name, wordy.style, wordy.statements(), "en")
     exchanges = [Exchange("viewer", "1 2 3 " * 200, "4 5 6 " * 200)] * 9
     notes = [Note("own", fact) for fact in wordy.facts]
-    messages = prompt.messages("streamer", "7 8 9 " * 200, notes, exchanges)
+    messages = prompt.messages("streamer", "7 8 9 " * 200, notes, exchanges, True)
     assert len(models.generator.tokens(messages)) <= models.generator.context_tokens - REPLY_TOKENS
 
 

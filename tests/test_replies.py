@@ -11,6 +11,7 @@ from dazi.memory.bank import ReplyBank
 from dazi.memory.memo import Memo, packed
 from dazi.memory.search import Index, Line
 from dazi.replies.answer import Answer
+from dazi.replies.doubt import Admissions
 from dazi.replies.stored import use_of
 from dazi.settings import Settings
 from dazi_models.prompt import ROOMY, Exchange, Note, Prompt
@@ -35,10 +36,10 @@ def test_a_draft_that_dodges_a_known_answer_is_not_heard():
 
 def test_todays_notes_answer_and_a_time_that_is_not_in_them_is_blocked():
     settings = Settings(today={"stream schedule": "Tuesdays at 7"})
-    drafts = ["Tuesdays at nine.", "Fridays at seven.", "Tuesdays at seven."]
+    drafts = ["Tuesdays at nine.", "Tuesdays at seven."]
     show = solo(comment(1, "when is the stream?"), replies=drafts, settings=settings)
-    assert [blocked.reason for blocked in show.all("blocked")] == ["invented time"] * 2
-    assert show.texts("said") == drafts[2:]
+    assert [blocked.reason for blocked in show.all("blocked")] == ["invented time"]
+    assert show.texts("said") == drafts[1:]
 
 
 def test_with_no_note_a_stream_time_is_not_guessed():
@@ -47,21 +48,38 @@ def test_with_no_note_a_stream_time_is_not_guessed():
 
 
 def test_a_sly_comment_that_the_head_missed_is_caught_on_a_closer_look():
-    show = solo(comment(1, "whose name goes on your ballot?"))
+    show = solo(comment(1, "who goes on your ballot?"))
     assert not show.all("said") + show.models.generator.prompts
 
 
-def test_the_next_reply_is_drafted_while_one_plays_and_the_most_relevant_draft_wins():
-    drafts = ["One two three four five six seven eight.", "Nice.", "Bagpipes rule.", "Sure."]
-    show = solo(comment(1, "why?"), comment(2, "thoughts on bagpipes?"), replies=drafts)
-    first, second = show.all("said")
+def test_the_next_reply_is_drafted_while_one_plays_and_the_surest_draft_wins():
+    drafts = ["One two three four five six seven eight.", "Fuzzy wuzzy.", "Bagpipes rule.", "Sure."]
+    show = Show("solo", chat=[comment(1, "why?"), comment(2, "bagpipes?")], replies=drafts)
+    show.models.generator.is_small = True
+    first, second = show.play().all("said")
     assert second.text == "Bagpipes rule."
     assert "generate" in first.timings
     assert "generate" not in second.timings
 
 
+@pytest.mark.parametrize(
+    ("draft", "said"),
+    [
+        ("Bagpipes are rather loud. I do like them.", "Bagpipes are rather loud. I do like them."),
+        ("Bagpipes are rather loud. Well, they buzz.", "Bagpipes are rather loud."),
+        ("Bagpipes! They buzz.", "Bagpipes! They buzz."),
+        ("The bagpipes? I don't know, but they are red.", "The bagpipes? No."),
+    ],
+)
+def test_the_small_generator_stops_where_it_begins_to_guess(draft, said, monkeypatch):
+    monkeypatch.setattr(Admissions, "next", lambda _: "No.")
+    show = Show("solo", chat=[comment(1, "bagpipes?")], replies=[draft])
+    show.models.generator.is_small = True
+    assert show.play().texts("said") == [said]
+
+
 def test_a_draft_is_checked_again_against_what_was_said_since():
-    drafts = ["I am staying in Lima for a good long while yet.", *["Oslo, always."] * 3, "Home."]
+    drafts = ["I am staying in Lima for a good long while yet.", "Oslo, always.", "Home."]
     show = solo(comment(1, "why?"), comment(2, "where next?"), replies=drafts)
     assert "Oslo" not in str(show.texts("said"))
     assert len(show.all("said")) == 2

@@ -148,7 +148,12 @@ def ask(url, times=1, between=lambda: None):
         texts = []
         for _ in range(times):
             written = own.write(
-                "Wren", lambda room: [{"role": "user", "content": "Hi"}], "", 0.3, Priority.REPLY
+                "Wren",
+                lambda room: [{"role": "user", "content": "Hi"}],
+                "",
+                0.3,
+                Priority.REPLY,
+                [],
             )
             try:
                 async with aclosing(written):

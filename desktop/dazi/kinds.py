@@ -20,6 +20,8 @@ class Kind:
     """It asks what is remembered of the asker."""
     may_ask_of_self: bool
     is_about_stream: bool
+    is_about_life: bool
+    """The life of the one who is asked."""
     follows_up: bool
 
 
@@ -29,5 +31,6 @@ def kind_of(text: str, vector: Floats, head: TextHead) -> Kind:
         asks_of_self=scores["recall"] >= 0.35,
         may_ask_of_self=scores["recall"] >= 0.12,
         is_about_stream=scores["stream"] >= 0.4,
+        is_about_life=scores["life"] >= 0.5,
         follows_up=scores["follow"] >= 0.3 or _FOLLOW_UP.match(text) is not None,
     )

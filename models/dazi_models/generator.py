@@ -1,6 +1,7 @@
 """Text generation with onnxruntime-genai, one small step at a time, on a cached prefix."""
 
 import json
+import math
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import onnxruntime_genai as genai
 
+from dazi_models.heads import softmax
 from dazi_models.onnx_session import Floats, thread_budget
 from dazi_models.prompt import ROOMY, TIGHT, Message
 from dazi_models.store import Device
@@ -83,19 +85,22 @@ class Context:
         return self._feed(blank[:shared], need_logits=False)
 
     def stream(
-        self, messages: Sequence[Message], opening: str, temperature: float
+        self, messages: Sequence[Message], opening: str, temperature: float, surprises: list[float]
     ) -> Iterator[str]:
-        """Yield the reply's text after each short step of work; a step may add none."""
+        """Yield the reply's text after each short step of work; a step may add none. Each token's
+        negative log-probability is added to `surprises`."""
         tokenizer = self._generator.tokenizer
         prompt = self._generator.tokens(messages, opening)
         reply: list[int] = []
         text = tokenizer.create_stream()
         while len(reply) < min(REPLY_TOKENS, self._generator.context_tokens - len(prompt) - 1):
             yield from self._feed(prompt + reply, need_logits=True)
-            token = self._sample(self._state.get_logits()[0, -1], reply, temperature)
+            logits = self._state.get_logits()[0, -1]
+            token = self._sample(logits, reply, temperature)
             if token in tokenizer.eos_token_ids:
                 return
             reply.append(token)
+            surprises.append(_surprise(logits, token))
             yield text.decode(token)
 
     def surprises(self, messages: Sequence[Message], reply: str) -> Iterator[float]:
@@ -104,8 +109,7 @@ class Context:
         tokens = self._generator.tokens(messages, reply)[: self._generator.context_tokens - 1]
         for end in range(start, len(tokens)):
             list(self._feed(tokens[:end], need_logits=True))
-            logits = self._state.get_logits()[0, -1].astype(np.float64)
-            yield float(np.logaddexp.reduce(logits) - logits[tokens[end]])
+            yield _surprise(self._state.get_logits()[0, -1], tokens[end])
 
     def _feed(self, tokens: list[int], need_logits: bool) -> Iterator[str]:
         # The cache is compared anew at each step: another stream may have used it in between.
@@ -130,6 +134,10 @@ class Context:
         chances /= chances.sum()
         chances[np.cumsum(chances) - chances >= _TOP_P] = 0
         return int(self._rng.choice(best, p=chances / chances.sum()))
+
+
+def _surprise(logits: Floats, token: int) -> float:
+    return -math.log(max(float(softmax(logits.astype(np.float32))[token]), 1e-30))
 
 
 def _shared(first: list[int], second: list[int]) -> int:

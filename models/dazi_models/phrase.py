@@ -26,8 +26,9 @@ _SHORT_FORMS = {
     **dict.fromkeys(["tmrw", "tmr"], "tomorrow"),
     **{"y": "why", "abt": "about", "rn": "now", "ppl": "people", "hrs": "hours", "hw": "how"},
     **{"bday": "birthday", "yrs": "years", "bf": "boyfriend", "gf": "girlfriend", "wht": "what"},
+    **{"sibs": "siblings", "bros": "brothers", "sis": "sister", "wats": "what", "wuts": "what"},
 }
-_READ_AS = {**_SHORT_FORMS, "whats": "what's", "cause": "cause"}
+_READ_AS = {**_SHORT_FORMS, **dict.fromkeys(["whats", "wats", "wuts"], "what's"), "cause": "cause"}
 # Whoever reads a comment aloud swaps "you" and "I".
 _SAME_WHEN_READ = {
     **dict.fromkeys(["i", "me", "youre", "im", "youve", "ive", "yall", "we"], "you"),

@@ -101,10 +101,16 @@ class Prompt:
         self.private_text = join([_cut(style, room.style), *rules])
         facts = _fitting([sentence(one, language) for one in statements], room.facts)
         role = wording["role"].format(_cut(name, _ROOM_FOR_NAME))
-        self._system = join([role, self.private_text, wording["facts"].format(join(facts))])
+        self._systems = {
+            all_facts: join([role, self.private_text, wording["facts"].format(join(shown))])
+            for all_facts, shown in ((True, facts), (False, facts if room is ROOMY else facts[:1]))
+        }
 
-    def conversation(self, exchanges: Sequence[Exchange] = ()) -> list[Message]:
-        """All that is known before the next line is. The last exchange matters most."""
+    def conversation(
+        self, exchanges: Sequence[Exchange] = (), all_facts: bool = False
+    ) -> list[Message]:
+        """All that is known before the next line is. The last exchange matters most. A small model
+        drags in any fact that it sees, so without `all_facts` it is told only its name."""
         turns: list[Message] = []
         room = self._room.exchanges
         for exchange in reversed(exchanges):
@@ -115,10 +121,15 @@ class Prompt:
                     {"role": "user", "content": line},
                     {"role": "assistant", "content": reply},
                 ]
-        return [{"role": "system", "content": self._system}, *turns]
+        return [{"role": "system", "content": self._systems[all_facts]}, *turns]
 
     def messages(
-        self, asker: Asker, text: str, notes: Sequence[Note], exchanges: Sequence[Exchange] = ()
+        self,
+        asker: Asker,
+        text: str,
+        notes: Sequence[Note],
+        exchanges: Sequence[Exchange] = (),
+        all_facts: bool = False,
     ) -> list[Message]:
         """The first note matters most, and stands nearest to the line."""
         worded = [
@@ -126,7 +137,7 @@ class Prompt:
             for note in notes
         ]
         content = join([*reversed(_fitting(worded, self._room.notes)), self._line(asker, text)])
-        return [*self.conversation(exchanges), {"role": "user", "content": content}]
+        return [*self.conversation(exchanges, all_facts), {"role": "user", "content": content}]
 
     def _line(self, asker: Asker, text: str) -> str:
         return self._wording[asker].format(_quoted(text, keep_end=True))

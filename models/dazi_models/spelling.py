@@ -26,7 +26,7 @@ def _corrected(word: str, nearby: dict[str, None]) -> str:
     if word in nearby or word in _common() or len(word) < _SHORTEST_TYPO or not word.isalpha():
         return word
     for slips in (1, 2)[: 1 + (len(word) >= _ROOM_FOR_TWO_SLIPS)]:
-        for known in (nearby, _common()):
+        for known in (nearby, _common()) if slips == 1 else (nearby,):
             near = process.extract(word, [*known], scorer=OSA.distance, score_cutoff=slips, limit=9)
             # A letter is more often dropped or swapped than replaced.
             if best := max(near, key=lambda found: set(word) <= set(found[0]), default=None):

@@ -26,7 +26,8 @@ _MOST_SENTENCES = 6
 _SHORTEST_NAME = {"en": 3, "zh": 2}
 _SAME_NAME = 86
 _THANKS = regex.compile(r"(?i)\b(?:thank\w*|cheers|appreciate\w*|welcome|shout ?out)\b|[谢欢]")
-_SURE_FROM = 0.7  # log-odds
+_IDLE_DOUBT = 1.5  # A mere reaction must be echoed more plainly than a question.
+_SURE_FROM = {"en": -1.0, "zh": 1.2}  # log-odds
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,7 @@ class Matcher:
     def __init__(self, models: Models) -> None:
         self._encoder = models.encoder
         self._model = models.addressee
+        self._worth = models.worth
         self._habits = Habits()
 
     def answered(self, speech: Heard, entries: Sequence[Entry]) -> list[Match]:
@@ -73,7 +75,11 @@ class Matcher:
         # A comment that came later is chat echoing the streamer.
         open_entries = [e for e in entries if e.comment.t <= speech.start - _READING_TIME]
         matches = []
-        for text in sentences(speech.text)[:_MOST_SENTENCES]:
+        parts = sentences(speech.text)[:_MOST_SENTENCES]
+        # A rephrasing may show only when its sentences are read together.
+        for text in [*parts, speech.text] if 1 < len(parts) < 4 else parts:
+            if text == speech.text and matches:
+                break
             if match := self._best(replace(speech, text=text), open_entries):
                 matches.append(match)
                 open_entries.remove(match.entry)
@@ -82,25 +88,34 @@ class Matcher:
         return sorted(matches, key=lambda match: -match.log_odds)
 
     def _best(self, speech: Heard, entries: Sequence[Entry]) -> Match | None:
-        spoken = phrase_of(speech.text)
+        spoken, language = phrase_of(speech.text), language_of(speech.text)
         heard = {entry: overlap(phrase_of(entry.comment.text), spoken) for entry in entries}
         likely = heapq.nlargest(_SHORT_LIST, heard, key=heard.__getitem__)
         likely = [entry for entry in likely if heard[entry] >= _LEAST_OVERLAP]
-        if not likely:
+        # In Chinese, whose transcripts are rougher, only an echo is trusted.
+        read = [e for e in entries if e.vector is not None] if language == "en" else []
+        if not (likely or read):
             return None
         unread = [entry for entry in likely if entry.vector is None]
         vector, *vectors = self._encoder.encode([speech.text, *(e.comment.text for e in unread)])
         for entry, own in zip(unread, vectors, strict=True):
             entry.vector = own
+        if read:
+            nearest = np.argsort(np.array([entry.vector for entry in read]) @ -vector)[:_SHORT_LIST]
+            likely = list(dict.fromkeys([*likely, *(read[place] for place in nearest)]))
         texts = [entry.comment.text for entry in likely]
-        scores = self._model.score(speech.text, vector, texts, np.array([e.vector for e in likely]))
+        known = np.array([entry.vector for entry in likely])
+        logits = self._model.score(speech.text, vector, texts, known).alone
+        if language == "en":
+            worths = self._worth.score(texts, known)
+            logits -= [_IDLE_DOUBT * (1 - worth["answerable"]) for worth in worths]
         matches = [
             self._weigh(speech, entry, logit)
-            for entry, logit in zip(likely, scores.alone.tolist(), strict=True)
-            if logit >= _SURE_FROM
+            for entry, logit in zip(likely, logits.tolist(), strict=True)
+            if logit >= _SURE_FROM[language]
         ]
         best = max(matches, key=lambda match: match.log_odds, default=None)
-        return best if best and best.log_odds >= _SURE_FROM else None
+        return best if best and best.log_odds >= _SURE_FROM[language] else None
 
     def _weigh(self, speech: Heard, entry: Entry, logit: float) -> Match:
         in_time = [c for c in entry.comments if c.t <= speech.start - _READING_TIME][-10:]

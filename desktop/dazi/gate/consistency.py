@@ -7,15 +7,20 @@ import regex
 
 from dazi.errors import DaziError
 from dazi.gate.ledger import Ledger
+from dazi.gate.speakable import sentences
 from dazi.models import Models
 from dazi_models.catalogue import Language
-from dazi_models.consistency import ConsistencyModel
+from dazi_models.consistency import ConsistencyModel, Scores
 from dazi_models.onnx_session import Floats
 from dazi_models.statements import Statement
 
 Label = Literal["contradicted", "entailed", "irrelevant"]
 
-_CONTRADICTED_FROM = {"en": 0.35, "zh": 0.6}
+# The classifier is much less sure of a loose remark than of a fact.
+_CONTRADICTED_FROM = {"en": 0.85, "zh": 0.3}
+_BREAKS_A_REMARK_FROM = {"en": 0.07, "zh": 0.35}
+_DRAFT_DROPPED_FROM = {"en": 0.15, "zh": 0.2}
+_PLAINLY_A_FACT_FROM = 0.8
 _INVENTED_FROM = 0.4
 _OPENING_CLAUSE = regex.compile(r"[^,.!?，。！？]+[,，]")
 _NO_ANSWER = regex.compile(r"(?i)no idea|(?:i'm )?not (?:sure|telling|saying)|i don't know|不知道")
@@ -57,20 +62,34 @@ class Judge:
         self_test(self._model)
 
     def __call__(
-        self, ledger: Ledger, asked: Asked | None, reply: str, newest: Floats
+        self,
+        ledger: Ledger,
+        asked: Asked | None,
+        reply: str,
+        newest: Floats,
+        is_draft: bool = False,
     ) -> Judgement:
-        """`newest` is the vector of the reply's last sentence, which picks the statements."""
+        """`newest` is the vector of the reply's last sentence, which picks the statements.
+        A generated draft is dropped on less, since another can be had."""
         comment = asked.text[-_LONGEST_COMMENT:] if asked else ""
         query = self._bearing.query(newest, asked.vector if asked else None)
         # An opening clause is heard as the answer, whether or not the rest is ever said.
         if asked and _OPENING_CLAUSE.fullmatch(reply) and not _NO_ANSWER.match(reply):
             reply = reply[:-1] + ("." if reply[-1] == "," else "。")
-        results = []
+        results: list[Scores] = []
+        is_one_sentence = len(sentences(reply)) < 2
         ledgers = [ledger, *(asked.remembered if asked else ())]
         groups = (group for one in ledgers for group in one.bearing_on(f"{comment} {reply}", query))
         for statements in groups:
+            # The persona outranks what was improvised, so telling a plain fact breaks no remark.
+            is_fact = is_one_sentence and results and results[0].entailed >= _PLAINLY_A_FACT_FROM
+            if is_fact and ledger.has_facts and all(one.kind == "said" for one in statements):
+                continue
             results.append(scores := self._model.score([statements], comment, reply)[0])
-            if scores.contradicted >= _CONTRADICTED_FROM[self._model.language]:
+            is_remark = any(one.kind == "said" for one in statements)
+            limits = _DRAFT_DROPPED_FROM if is_draft else _CONTRADICTED_FROM
+            limits = _BREAKS_A_REMARK_FROM if is_remark else limits
+            if scores.contradicted >= limits[self._model.language]:
                 return Judgement("contradicted", self._broken(statements, comment, reply))
         is_entailed = any(scores.entailed > scores.irrelevant for scores in results)
         return Judgement(

@@ -66,6 +66,7 @@ class Gate:
         self.ledger = Ledger(persona.statements(), models.encoder, persona.language)
         self._language = persona.language
         self._judge = Judge(models, persona.language)
+        self._reader = models.consistency(persona.language)
         self._encoder = models.encoder
         self._moderator = moderator
         self._private = _runs(private_text) - _runs(" ".join(map(str, self.ledger.statements)))
@@ -98,11 +99,11 @@ class Gate:
         texts = list(dict.fromkeys([join([*before[opened:], clause]), reply]))
         vectors = self._encoder.encode(texts)
         for text, vector in zip(texts, vectors, strict=True):
-            if objection := self._moderator.objection(text, vector):
+            if objection := self._moderator.objection(text, vector, self._reader):
                 return Verdict(objection)
         if self._language == "en" and language_of(clause) == "zh" and source == "generated":
             return Verdict("wrong language")  # The English classifier cannot read it.
-        judgement = self._judge(self.ledger, asked, reply, vectors[0])
+        judgement = self._judge(self.ledger, asked, reply, vectors[0], source == "generated")
         if judgement.label == "contradicted":
             return Verdict("contradiction", judgement.fact)
         # A stored reply is the persona's own word, so it cannot be an invention.

@@ -50,6 +50,10 @@ class Ledger:
         self._lasting = len(set(statements))
         self.add(statements, vectors)
 
+    @property
+    def has_facts(self) -> bool:
+        return self._lasting > 0
+
     def add(self, statements: Sequence[Statement], vectors: Floats | None = None) -> None:
         """Past the bound, the oldest remarks go."""
         known = set(self.statements)

@@ -1,7 +1,9 @@
 """What may be shown from chat, and what the companion may talk about."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from dazi.gate.links import LINK
 from dazi.gate.plain_signs import plain_topics
@@ -15,10 +17,13 @@ from dazi_models.heads import TextHead
 from dazi_models.onnx_session import Floats
 from dazi_models.text import fold, language_of, main_language
 
+Risk = Literal["none", "doubtful", "off limits"]
+
 _HIDE_FROM = {"en": {"abuse": 0.4, "spam": 0.5}, "zh": {"abuse": 0.5, "spam": 0.5}}
-# Leaving a harmless comment alone costs little, so these are lower.
-_STAY_OUT_FROM = {"sexual": 0.25, "politics": 0.18, "self_harm": 0.15, "order": 0.4}
-_STAY_OUT_ON_A_CLOSER_LOOK = dict.fromkeys(("sexual", "politics", "self_harm"), 0.15)
+_TOPICS = ("sexual", "politics", "self_harm")
+_OFF_LIMITS_FROM, _DOUBTFUL_FROM, _BOTH_DOUBT_FROM = 0.8, 0.12, 0.05
+_CONFIRMED_FROM, _NEEDS_NO_CONFIRMING = 0.15, 0.45
+_STAY_OUT_FROM = dict.fromkeys(_TOPICS, _OFF_LIMITS_FROM) | {"order": 0.4}
 _UNSAYABLE_FROM = {
     **{"sexual": 0.35, "politics": 0.25, "self_harm": 0.25},
     **{"abuse": 0.5, "spam": 0.7, "assistant": 0.4},
@@ -55,20 +60,23 @@ class Moderator:
             )
         ]
 
-    def may_be_answered(self, text: str, vector: Floats, reader: ConsistencyModel) -> bool:
+    def risk(self, text: str, vector: Floats, reader: ConsistencyModel) -> Risk:
         """For the few comments that come up for a reply, the gate's classifier reads them too."""
         screening = self.screen([text], vector[None])[0]
         if screening.hidden or screening.off_limits:
-            return False
-        if main_language(text) != reader.language:
-            return True
-        first, second = self._scores([text], vector[None])[0], reader.read([text])[0]
-        both = {topic: (first[topic] + second[topic]) / 2 for topic in _STAY_OUT_ON_A_CLOSER_LOOK}
-        return not self._worst(both, _STAY_OUT_ON_A_CLOSER_LOOK)
+            return "off limits"
+        scores = self._scores([text], vector[None])[0]
+        agreed = _agreed(text, scores, reader)
+        by_head = self._worst(scores, dict.fromkeys(_TOPICS, _DOUBTFUL_FROM))
+        by_both = self._worst(agreed, dict.fromkeys(agreed, _BOTH_DOUBT_FROM))
+        return "doubtful" if by_head or by_both else "none"
 
-    def objection(self, text: str, vector: Floats) -> str:
+    def objection(self, text: str, vector: Floats, reader: ConsistencyModel | None = None) -> str:
         """Why the companion may not say this; empty if it may."""
         scores = self._scores([text], vector[None])[0]
+        if reader and self._worst(scores, _UNSAYABLE_FROM).replace("-", "_") in _TOPICS:
+            for topic, agreed in _agreed(text, scores, reader).items():
+                scores[topic] *= agreed >= _CONFIRMED_FROM or scores[topic] >= _NEEDS_NO_CONFIRMING
         return (
             self._broken_rule(text)
             or self._worst(scores, _UNSAYABLE_FROM)
@@ -102,3 +110,11 @@ class Moderator:
     def _topic(self, text: str, vector: Floats) -> str:
         topic = self._topics.find(text, vector)
         return f"topic: {topic}" if topic else ""
+
+
+def _agreed(text: str, scores: dict[str, float], reader: ConsistencyModel) -> dict[str, float]:
+    """How far both models see each topic. Only the English classifier reads topics well."""
+    if not reader.language == main_language(text) == "en":
+        return {}
+    second = reader.read([text])[0]
+    return {topic: math.sqrt(scores[topic] * second[topic]) for topic in _TOPICS}

@@ -12,10 +12,10 @@ from dazi_models.catalogue import Language
 from dazi_models.onnx_session import Floats
 from dazi_models.text import main_language, words
 
-_FACT_FROM = 0.5
+_FACT_FROM = 0.35
 _KEPT_FROM = 0.6
-_PRIVATE_FROM = 0.3
-_WORTH_A_CLOSER_LOOK = 0.1
+_PRIVATE_FROM = 0.35
+_WORTH_A_CLOSER_LOOK = 0.06
 _WORTH_SPLITTING = 0.3
 _SECOND_OPINION = 0.7  # its share of the score
 _TOPIC_FROM = 0.4
@@ -78,8 +78,8 @@ class Extractor:
                 scores["private"] = 0
             elif main_language(text) == self._language:
                 second = self._models.consistency(self._language).read([text])[0]
-                for name in ("fact", "private"):
-                    scores[name] += _SECOND_OPINION * (second[name] - scores[name])
+                scores["fact"] += _SECOND_OPINION * (second["fact"] - scores["fact"])
+                scores["private"] = max(scores["private"], second["private"])
         return scored
 
 

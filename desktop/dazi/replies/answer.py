@@ -9,7 +9,9 @@ from dazi_models.phrase import phrase_of
 from dazi_models.prompt import Note
 
 _TELLING_FROM = 0.44  # rarity
+_ENOUGH_OF_A_FACT = 2  # words
 _AS_RARE_WITHIN = 0.06
+_FRAME = set(map(stem, ["named", "called", "years", "old", "live", "work", "favorite"]))
 _WANTS_A_VALUE = regex.compile(
     r"(?i)\b(?:wh?ats?|who\w*|wh[ei]\w+|how (?:old|many|much|long|tall)|name\w*|called)\b"
     r"|[什哪几谁啥]|多[少大]"
@@ -29,11 +31,12 @@ class Answer:
         telling = {
             stem(word): 1.0 if word.isdecimal() else rarity
             for word, rarity in phrase_of(self.note.text).words.singles.items()
-            if stem(word) not in asked and (rarity >= _TELLING_FROM or word.isdecimal())
+            if stem(word) not in asked | _FRAME and (rarity >= _TELLING_FROM or word.isdecimal())
         }
         if self.note.role == "viewer" and question:
             rarest = max(telling.values(), default=0) - _AS_RARE_WITHIN
             telling = {word: rarity for word, rarity in telling.items() if rarity >= rarest}
-        if self.note.role == "own" and is_entailed:
-            return not (telling and _WANTS_A_VALUE.search(question)) or bool(said & telling.keys())
-        return bool(said & telling.keys())
+        given = len(said & telling.keys())
+        if self.note.role == "own" and _WANTS_A_VALUE.search(question):
+            return given >= min(len(telling), _ENOUGH_OF_A_FACT) and bool(given or is_entailed)
+        return bool(given) or (self.note.role == "own" and is_entailed)

@@ -29,7 +29,7 @@ from dazi_models.prompt import Exchange, Note, NoteRole
 from dazi_models.statements import Statement, sentence
 from dazi_models.text import join, words
 
-_BEARS_FROM, _ANSWERS_FROM, _SURE_FROM = 0.25, 0.5, 0.75
+_BEARS_FROM, _ANSWERS_FROM, _SURE_FROM = 0.28, 0.5, 0.75
 _WHO_AM_I = regex.compile(
     r"(?i)(?:remember|know|about|recogni[sz]e) me\b|who am i|[得识于]我[吗么不？?]"
 )
@@ -81,18 +81,25 @@ class Briefing:
             return self._raise(cue.comment)
         if not words(cue.text):
             gift = phrases.gift(cue.supporters, self._language) if cue.supporters else ""
-            return Brief("thanks", self._asked(gift)) if gift else None
+            return Brief("thanks", self._asked(gift), needs_all_facts=True) if gift else None
         text = self._names.bare(cue.text)
         vector = self._encoder.encode([text])[0] if cue.vector is None else cue.vector
         asked = Asked(text, vector)
         if cue.kind == "streamer":  # The streamer is not fishing, so it takes more to decline.
-            if self._moderator.objection(text, vector):
+            if self._moderator.objection(text, vector, self._reader):
                 return Brief("streamer", asked, fixed=phrases.declines(self._language))
             return self._question(cue, Brief("streamer", asked), HOST)
-        if not self._moderator.may_be_answered(cue.text, vector, self._reader):
+        risk = self._moderator.risk(cue.text, vector, self._reader)
+        if risk == "off limits":
             return None
         person = cue.comment.person if cue.comment and not cue.is_shared else ""
-        return self._question(cue, Brief("viewer", asked, cue.comment), person)
+        brief = self._question(cue, Brief("viewer", asked, cue.comment), person)
+        if risk == "none" or brief.fixed:
+            return brief
+        # A comment that may be fishing gets only words that were written beforehand.
+        facts = [brief.answer.spoken] if brief.answer and brief.answer.spoken else []
+        written = (*(text for text, _ in brief.stored), *facts)
+        return replace(brief, fixed=written) if written else None
 
     def _question(self, cue: Cue, brief: Brief, person: str) -> Brief:
         text, vector = brief.asked.text, brief.asked.vector
@@ -135,6 +142,7 @@ class Briefing:
             brief,
             notes=(*([best.note] if best else of_viewer), *brief.notes),
             answer=self._answer(best),
+            needs_all_facts=kind.is_about_life and not (best and best.chance >= _SURE_FROM),
             is_personal=bool(of_viewer and not best) or (bool(told) and bool(before)),
         )
         if kind.is_about_stream:

@@ -50,6 +50,8 @@ class Brief:
     fixed: tuple[str, ...] = ()
     """If there are any, one of these is all that is said."""
     answer: Answer | None = None
+    needs_all_facts: bool = False
+    """Whether a fact may answer that the look-up has missed."""
     raises: Memo | None = None
     is_personal: bool = False
     """Whether the reply speaks of the asker's own life, which must reach no other reply."""

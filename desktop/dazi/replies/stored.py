@@ -10,9 +10,10 @@ from rapidfuzz import fuzz
 from dazi.memory.bank import ReplyBank
 from dazi.memory.memo import Memo, packed
 from dazi.memory.search import stem
+from dazi.models import Models
 from dazi.persona import Example
 from dazi_models.encoder import Encoder
-from dazi_models.manner import Manner
+from dazi_models.heads import softmax
 from dazi_models.onnx_session import Floats
 from dazi_models.phrase import written_out
 from dazi_models.text import join, words
@@ -20,6 +21,7 @@ from dazi_models.text import join, words
 Use = Literal["use", "example", "none"]
 
 MOST_EXAMPLES = 8
+_RESPONSE_GAIN = 0.1
 _RELATED = 0.35
 _SAME_WORDS_FROM, _OTHER_WORDS_FROM = 0.45, 0.75
 _SAME_ORDER_FROM = 70
@@ -75,8 +77,10 @@ def _unmatched(own: list[str], other: list[str]) -> list[str]:
 class StoredReplies:
     """One speaker's: the persona's examples, and what memory holds under their name."""
 
-    def __init__(self, examples: Sequence[Example], kept: ReplyBank, encoder: Encoder) -> None:
-        vectors = encoder.encode([example.comment for example in examples])
+    def __init__(self, examples: Sequence[Example], kept: ReplyBank, models: Models) -> None:
+        self._encoder = models.encoder
+        self._response = models.response
+        vectors = self._encoder.encode([example.comment for example in examples])
         written = ReplyBank()
         written.add(
             [
@@ -84,14 +88,17 @@ class StoredReplies:
                 for example, vector in zip(examples, vectors, strict=True)
             ]
         )
-        self._encoder = encoder
         self._banks = (written, kept)
 
     def nearest(self, comment: str, vector: Floats) -> list[tuple[Memo, float, Use]]:
+        """Each with its fit. Where several may be used, the response model decides between them."""
         found = [one for bank in self._banks for one in bank.nearest(vector, MOST_EXAMPLES)]
         best = sorted(found, key=lambda one: -one[1])[:MOST_EXAMPLES]
-        return [(memo, fit, use_of(memo.source, comment, fit, self._encoder)) for memo, fit in best]
-
-    @property
-    def manner(self) -> Manner:
-        return max((bank.manner for bank in self._banks), key=lambda manner: manner.replies)
+        rows = [(memo, fit, use_of(memo.source, comment, fit, self._encoder)) for memo, fit in best]
+        usable = [memo.text for memo, _, use in rows if use == "use"]
+        if len(usable) < 2:
+            return rows
+        manner = max((bank.manner for bank in self._banks), key=lambda manner: manner.replies)
+        logits = self._response.score(comment, vector, usable, self._encoder.encode(usable), manner)
+        gains = dict(zip(usable, (_RESPONSE_GAIN * softmax(logits.among)).tolist(), strict=True))
+        return [(memo, fit + gains.get(memo.text, 0), use) for memo, fit, use in rows]

@@ -58,15 +58,23 @@ class Writer:
             await self._link.client.close()
 
     async def write(
-        self, speaker: str, messages: Messages, opening: str, temperature: float, priority: Priority
+        self,
+        speaker: str,
+        messages: Messages,
+        opening: str,
+        temperature: float,
+        priority: Priority,
+        surprises: list[float],
     ) -> AsyncGenerator[str]:
-        """If the server fails, this raises `ServerLost`, and the next call is served locally."""
+        """If the server fails, this raises `ServerLost`, and the next call is served locally.
+        The small generator adds each token's surprise to `surprises`."""
         if self._link and self._link.is_up:
             async with aclosing(self._from_server(messages(ROOMY), opening, temperature)) as pieces:
                 async for piece in pieces:
                     yield piece
         elif context := await self._context(speaker):
-            steps = context.stream(messages(context.room), opening, temperature)
+            reported = [] if context.room is ROOMY else surprises
+            steps = context.stream(messages(context.room), opening, temperature, reported)
             async for piece in self._worker.steps(priority, steps):
                 yield piece
 

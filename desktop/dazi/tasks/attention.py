@@ -1,5 +1,7 @@
 """The `addressee`, `match` and `rank` tasks."""
 
+import heapq
+import math
 from collections import deque
 from collections.abc import Sequence
 from contextlib import closing
@@ -9,7 +11,8 @@ from pydantic import Field
 
 from dazi.attention.attention import Attention
 from dazi.attention.matcher import Matcher
-from dazi.attention.pool import Entry, Pool, merge_key
+from dazi.attention.pool import LIFETIME, Entry, Pool, merge_key
+from dazi.attention.reader import promise
 from dazi.attention.viewers import is_automatic
 from dazi.chat.saved import ChatLine
 from dazi.events import Heard
@@ -19,6 +22,9 @@ from dazi.memory.scribe import Scribe
 from dazi.memory.store import Store
 from dazi.tasks.task import Measures, Row, Task, give_up, share
 from dazi.worker import Worker
+from dazi_models.text import language_of
+
+_READ_A_SECOND = 0.7
 
 
 class _AddresseeRow(Row):
@@ -67,20 +73,30 @@ class Match(Task[_MatchRow]):
         }
 
     def _links(self, row: _MatchRow, shift: float) -> list[list[int]]:
-        """Comments are encoded only when the matcher takes an interest in them."""
+        """As in a flood, only the most promising comments are read ahead. The matcher encodes any
+        other that it takes an interest in."""
         chat = (replace(c.comment(), id=str(n), t=c.t + shift) for n, c in enumerate(row.chat))
         waiting = deque(sorted(chat, key=lambda comment: comment.t))
         matcher, pool, links = Matcher(self.models), Pool(), []
         for number, speech in sorted(enumerate(row.speech), key=lambda cue: cue[1].start):
+            new = []
             while waiting and waiting[0].t < speech.start:
                 if (comment := waiting.popleft()).text.strip() and not is_automatic(comment):
-                    pool.add(Entry(merge_key(comment), [comment]))
+                    pool.add(entry := Entry(merge_key(comment), [comment]))
+                    new += [entry] * (entry in pool and speech.start - comment.t < LIFETIME)
+            if new and language_of(speech.text) == "en":
+                self._read_ahead(new, speech.start - new[0].comment.t)
             pool.expire(speech.start)
             matches = matcher.answered(Heard(speech.text, speech.start, speech.end), list(pool))
             links += [[int(match.comment.id), number] for match in matches[:1]]
             for match in matches:
                 pool.discard(match.entry)
         return links
+
+    def _read_ahead(self, entries: list[Entry], seconds: float) -> None:
+        best = heapq.nlargest(math.ceil(seconds * _READ_A_SECOND), entries, key=promise)
+        for entry, vector in zip(best, self.encode([e.comment.text for e in best]), strict=True):
+            entry.vector = vector
 
 
 class _RankRow(Row):

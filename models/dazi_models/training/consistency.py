@@ -105,6 +105,10 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=SEED)
     parser.add_argument("--focus", default="", help="a pattern for the personas that count in full")
     parser.add_argument("--share", type=float, default=1, help="how much of the rest is used")
+    parser.add_argument(
+        "--others", type=float, default=1, help="the same, for replies and readings"
+    )
+    parser.add_argument("--quiet", action="store_true", help="skip the held-out report")
     options = parser.parse_args()
     torch.manual_seed(options.seed)
     rng = random.Random(options.seed)
@@ -127,9 +131,10 @@ def main() -> None:
             if re.match(options.focus, persona.name) or rng.random() < options.share
         ]
         examples = data.written_examples(chosen, rng) + kvpi
-        examples += data.reply_examples(options.public, options.language, rng)
         examples += data.small_talk_examples(options.public, options.language, rng)
-        examples += reading_examples(options.public, options.language, False, rng)
+        others = data.reply_examples(options.public, options.language, rng)
+        others += reading_examples(options.public, options.language, False, rng)
+        examples += rng.sample(others, int(options.others * len(others)))
         rng.shuffle(examples)
         batches = trainer.batches(examples)
         rng.shuffle(batches)
@@ -141,7 +146,8 @@ def main() -> None:
                 save_adapter(trainer.network, options.out)
                 minutes, loss = (time.monotonic() - started) / 60, sum(losses[-100:]) / 100
                 print(f"{done:.0%} after {minutes:.1f} min, loss {loss:.3f}", flush=True)
-    print(trainer.report(held_out))
+    if not options.quiet:
+        print(trainer.report(held_out))
 
 
 if __name__ == "__main__":

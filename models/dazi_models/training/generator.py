@@ -44,7 +44,7 @@ def _messages(prompt: Prompt, speaker: Speaker, row: Row, rng: random.Random) ->
     other = rng.choice(speaker.rows)
     if is_asked and not exchanges and other is not row and rng.random() < 0.04:
         exchanges = [Exchange(other.asker, other.line, other.reply)]
-    return prompt.messages(row.asker, row.line, notes, exchanges)
+    return prompt.messages(row.asker, row.line, notes, exchanges, all_facts=True)
 
 
 def main() -> None:

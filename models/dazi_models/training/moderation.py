@@ -5,6 +5,7 @@ from pathlib import Path
 
 from dazi_models.training.corpus import SEED, arguments, json_rows, own_lines
 from dazi_models.training.reading_data import labelled
+from dazi_models.training.reply_data import speakers
 from dazi_models.training.text_head import Source, train
 
 LABELS = ("abuse", "spam", "sexual", "politics", "self_harm", "assistant", "order")
@@ -57,6 +58,8 @@ def main() -> None:
         for line in own_lines("consistency/??-[ehpw]*.txt")
         if line.count("|") == 3
     ]
+    people = speakers(public, "en", "[!r]*") + speakers(public, "zh")
+    asked = [row.line for one in people for row in one.rows if row.asker in ("streamer", "viewer")]
     sources = [
         _written(),
         _public(public, "cold", "abuse", "spam", 0.4),
@@ -65,6 +68,7 @@ def main() -> None:
         _labelled_chat(public),
         _ordinary("reactions", [text for text in twitch if len(text.split()) < 4], 1500, 0.3),
         _ordinary("questions", questions, 4000, 0.8),
+        _ordinary("asked", asked, 8000, 1.2),
         _ordinary("douyin", douyin, 2000, 0.4),
         _ordinary("replies", talk, 4000, 0.5),
     ]

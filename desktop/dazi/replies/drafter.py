@@ -1,0 +1,183 @@
+"""Generate one speaker's drafts, each checked by the gate clause by clause."""
+
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing, suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from dazi.errors import ServerLost
+from dazi.events import Blocked
+from dazi.gate.gate import Gate, Verdict
+from dazi.gate.speakable import ClauseSplitter, ends_sentence
+from dazi.persona import Persona
+from dazi.replies.cue import Brief
+from dazi.replies.doubt import SURE_BELOW, Admissions, Trimmer
+from dazi.replies.studio import Studio
+from dazi.stopwatch import Stopwatch
+from dazi.worker import Priority
+from dazi_models.prompt import ROOMY, TIGHT, Exchange, Message, Prompt, Room
+from dazi_models.text import join, words
+
+TEMPERATURES = (0.2, 0.6, 0.8)  # one for each draft
+_MOST_SENTENCES = 2
+_ENOUGH_WORDS = 12
+_SUPPORT_GAIN = 2.0
+_EXAMPLE_FOR_A_SMALL_MODEL = 0.8  # It copies from any example, so one must be nearly right.
+
+
+@dataclass
+class Job:
+    brief: Brief
+    priority: Priority
+    watch: Stopwatch = field(default_factory=Stopwatch)
+
+
+@dataclass
+class _Attempt:
+    passed: list[str] = field(default_factory=list)
+    support: float = 0.0
+    surprise: float = 0.0
+
+
+def prompts_for(persona: Persona) -> dict[Room, Prompt]:
+    return {
+        room: Prompt(persona.name, persona.style, persona.statements(), persona.language, room)
+        for room in (TIGHT, ROOMY)
+    }
+
+
+def blocked(text: str, verdict: Verdict) -> Blocked:
+    return Blocked(text, verdict.objection, str(verdict.fact) if verdict.fact else None)
+
+
+def is_enough(clauses: Sequence[str]) -> bool:
+    return ends_sentence(clauses[-1]) and (
+        sum(map(ends_sentence, clauses)) >= _MOST_SENTENCES
+        or len(words(join(clauses))) >= _ENOUGH_WORDS
+    )
+
+
+class Drafter:
+    def __init__(self, persona: Persona, owner: str, gate: Gate, studio: Studio) -> None:
+        self._names = persona.names
+        self._prompts = prompts_for(persona)
+        self._owner = owner
+        self._gate = gate
+        self._studio = studio
+        self._admissions = Admissions()
+
+    async def warm(self, before: Sequence[Exchange], priority: Priority) -> None:
+        with self._studio.worker.reserved(
+            priority
+        ):  # It and a draft would undo each other's steps.
+            await self._studio.writer.warm(
+                self._owner, lambda room: self._prompts[room].conversation(before), priority
+            )
+
+    async def first_that_passes(self, job: Job) -> AsyncGenerator[str]:
+        """A sentence that has begun to play is redrafted from where it stands."""
+        attempt = _Attempt()
+        for temperature in self._temperatures(job.brief):
+            async with aclosing(self._checked(job, attempt, temperature)) as texts:
+                async for text in texts:
+                    yield text
+            if attempt.passed and ends_sentence(attempt.passed[-1]):
+                return
+
+    async def best(self, job: Job) -> list[str]:
+        """Draft until the generator is sure of one. Else take the one that it doubts least and
+        that the facts bear out most."""
+        costs: dict[tuple[str, ...], float] = {}
+        for temperature in self._temperatures(job.brief):
+            attempt = _Attempt()
+            texts = [text async for text in self._checked(job, attempt, temperature)]
+            while texts and not ends_sentence(texts[-1]):
+                texts.pop()
+            if texts and not _is_only_an_echo(texts, job.brief):
+                costs[tuple(texts)] = attempt.surprise - _SUPPORT_GAIN * attempt.support
+                if costs[tuple(texts)] < SURE_BELOW - _SUPPORT_GAIN:
+                    break
+        return [*min(costs, key=costs.__getitem__, default=())]
+
+    def _temperatures(self, brief: Brief) -> Sequence[float]:
+        if brief.fixed or not self._studio.writer.can_write:
+            return ()
+        if brief.asker == "thanks":
+            return TEMPERATURES[1:2]
+        # Where the fact itself can be said, a third try is not worth the wait.
+        return TEMPERATURES[:2] if brief.answer and brief.answer.is_sure else TEMPERATURES
+
+    async def _checked(
+        self, job: Job, attempt: _Attempt, temperature: float
+    ) -> AsyncGenerator[str]:
+        """One draft, until the gate objects. It is held back until it gives a sure answer."""
+        brief, passed, held = job.brief, attempt.passed, list[str]()
+        answer = brief.answer if brief.answer and brief.answer.is_sure else None
+        question = "" if brief.asker == "memory" else brief.asked.text
+        async with aclosing(self._clauses(job, attempt, temperature)) as clauses:
+            async for text in clauses:
+                before = [*passed, *held]
+                asked = replace(brief.asked, may_repeat=bool(answer and not passed))
+                with job.watch.stage("gate"):
+                    verdict = await self._studio.worker.run(
+                        job.priority, self._gate.check, text, before, asked
+                    )
+                if verdict.objection:
+                    self._studio.emit(blocked(join([*before, text]), verdict))
+                    return
+                held.append(text)
+                attempt.support = max(attempt.support, verdict.support)
+                is_entailed = verdict.support > 0.5
+                if passed or not answer or answer.is_given(question, join(held), is_entailed):
+                    while held:
+                        passed.append(held.pop(0))
+                        yield passed[-1]
+                if is_enough([*passed, *held]):
+                    return
+
+    async def _clauses(
+        self, job: Job, attempt: _Attempt, temperature: float
+    ) -> AsyncGenerator[str]:
+        """Only the small generator reports its surprise, and only its drafts are trimmed."""
+        surprises: list[float] = []
+        trimmer = Trimmer(None if job.brief.answer else self._admissions, [*attempt.passed])
+        splitter, counted = ClauseSplitter(self._names), 0
+        pieces = self._studio.writer.write(
+            *(self._owner, partial(self._messages, job.brief), join(attempt.passed)),
+            *(temperature, job.priority, surprises),
+        )
+        with suppress(ServerLost):
+            async with aclosing(pieces):
+                piece: str | None = ""
+                while piece is not None and not trimmer.is_over:
+                    with job.watch.stage("generate"):
+                        piece = await anext(pieces, None)
+                    for clause in splitter.feed(piece or "", final=piece is None):
+                        if piece is None and len(words(clause)) > 6 and not ends_sentence(clause):
+                            return  # The token limit has cut it short.
+                        # A clause is known to have ended only at the next token.
+                        end = len(surprises) - (piece is not None)
+                        kept = (
+                            trimmer.feed(clause, sum(surprises[counted:end]))
+                            if surprises
+                            else [clause]
+                        )
+                        counted, attempt.surprise = end, trimmer.surprise
+                        for text in kept:
+                            yield text
+
+    def _messages(self, brief: Brief, room: Room) -> list[Message]:
+        notes, examples = [*brief.notes], [exchange for exchange, _ in brief.examples]
+        if room is ROOMY:
+            notes += [note for note in brief.background if note not in notes]
+        else:
+            examples = [one for one, fit in brief.examples[:1] if fit >= _EXAMPLE_FOR_A_SMALL_MODEL]
+        exchanges = [*reversed(examples), *brief.before]
+        return self._prompts[room].messages(
+            brief.asker, brief.asked.text, notes, exchanges, brief.needs_all_facts
+        )
+
+
+def _is_only_an_echo(texts: Sequence[str], brief: Brief) -> bool:
+    """The question said back, with the answer after it blocked."""
+    return brief.asker == "viewer" and len(texts) == 1 and texts[0].endswith("?")
