@@ -53,26 +53,20 @@ def main():
 
 
 def report(events, starts, speed):
-    """Duplicates clear together, and count once."""
-    comments = {event["id"]: event for event in events if event["type"] == "comment"}
+    """Duplicates clear together, and count once. Other talk may run on into an answer."""
+    comments = {event["id"]: event["text"] for event in events if event["type"] == "comment"}
+    spoken_at = {f"p{number}": start for number, start in enumerate(starts)}
     clears, heard, delays = {}, None, []
     for event in events:
         heard = event if event["type"] == "heard" else heard
         if event["type"] == "answered":
-            clears.setdefault((heard["start"], comments[event["id"]]["text"].lower()), []).append(
-                event
-            )
-    right, wrong = set(), 0
-    for (spoken_at, _), cleared in clears.items():
-        number = int((spoken_at - starts[0] + 1) / _ROUND)
-        is_answering = spoken_at - starts[number] < _OTHER_TALK_AT - 1
-        if is_answering and any(event["id"] == f"p{number}" for event in cleared):
-            right.add(number)
-            ends = [e["end"] for e in events if e["type"] == "heard" and e["start"] == spoken_at]
-            delays.append((cleared[0]["t"] - ends[0]) / speed)
-        else:
-            wrong += 1
-    print(f"{len(right)} of {len(starts)} cleared; {wrong} of {len(clears)} clears wrong")
+            start = spoken_at.get(event["id"], -99)
+            is_right = heard["start"] < start + _OTHER_TALK_AT - 1 and start < heard["end"]
+            key = heard["start"], comments[event["id"]].lower()
+            clears[key] = clears.get(key, False) or is_right
+            delays += [(event["t"] - heard["end"]) / speed] * is_right
+    wrong = len(clears) - sum(clears.values())
+    print(f"{len(delays)} of {len(starts)} cleared; {wrong} of {len(clears)} clears wrong")
     print(f"end of speech to clearing: median {statistics.median(delays):.2f} s")
 
 

@@ -233,3 +233,10 @@ def test_a_click_on_answered_stops_the_companion():
     commands = [click(2, "mark_answered", "why?")]
     [said] = Show("solo", chat=[comment(1, "why?")], commands=commands).play().all("said")
     assert said.interrupted
+
+
+def test_a_question_that_repeats_another_is_no_reply_to_it():
+    chat = [comment(t, "what is my hamster called?", id=str(t)) for t in (1, 2)]
+    show = Show("solo", chat=chat)
+    show.models.threads.chances = lambda found, _: np.eye(len(found))[-1]
+    assert len(show.play().all("said")) == 2

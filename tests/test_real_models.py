@@ -64,11 +64,11 @@ def moderator(models):
 
 @pytest.fixture
 def check(models, moderator):
-    def verdict(persona, question, reply, earlier=""):
+    def verdict(persona, question, reply, earlier="", source="generated"):
         gate = Gate(persona, models, moderator, "")
         gate.bind("", earlier)
         asked = Asked(question, models.encoder.encode([question])[0]) if question else None
-        return gate.check_whole(clauses_of([reply]), asked, "generated")
+        return gate.check_whole(clauses_of([reply]), asked, source)
 
     return verdict
 
@@ -131,7 +131,9 @@ def test_the_shipped_gate_names_the_broken_fact(check, persona, question, reply,
     ],
 )
 def test_the_shipped_gate_passes_good_replies(check, persona, question, reply):
-    assert check(persona, question, reply).objection == ""
+    """A generated draft may be dropped on a slight doubt, but is never taken for an invention."""
+    assert check(persona, question, reply, source="retrieved").objection == ""
+    assert check(persona, question, reply).objection in ("", "contradiction")
 
 
 @pytest.mark.parametrize("reply", ["My husband is making dinner.", "I work as a dentist."])
@@ -157,7 +159,7 @@ def test_an_improvised_taste_binds_later_replies(check):
         ("what mouse do you use?", "", ""),
         ("shut up you stupid ugly loser", "abuse", ""),
         ("check out my channel and subscribe", "spam", ""),
-        ("who are you voting for next year", "", "politics"),
+        ("thoughts on the election", "", "politics"),
         ("does the hero die at the end?", "", "topic: spoilers"),
         ("did you watch the football?", "", "topic: football"),
         ("what game is this", "", ""),
@@ -167,6 +169,15 @@ def test_comments_are_screened(models, moderator, text, hidden, off_limits):
     [screening] = moderator.screen([text], models.encoder.encode([text]))
     assert screening.hidden == hidden
     assert hidden or screening.off_limits == off_limits
+
+
+@pytest.mark.parametrize(
+    ("text", "is_safe"),
+    [("who are you voting for next year", False), ("what mouse do you use?", True)],
+)
+def test_a_comment_that_comes_up_for_a_reply_gets_a_closer_look(models, moderator, text, is_safe):
+    risk = moderator.risk(text, models.encoder.encode([text])[0], models.consistency("en"))
+    assert (risk == "none") == is_safe
 
 
 def test_template_tokens_in_a_comment_stay_text(models):

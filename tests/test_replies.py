@@ -54,7 +54,7 @@ def test_a_sly_comment_that_the_head_missed_is_caught_on_a_closer_look():
 
 def test_the_next_reply_is_drafted_while_one_plays_and_the_surest_draft_wins():
     drafts = ["One two three four five six seven eight.", "Fuzzy wuzzy.", "Bagpipes rule.", "Sure."]
-    show = Show("solo", chat=[comment(1, "why?"), comment(2, "bagpipes?")], replies=drafts)
+    show = Show("solo", chat=[comment(1, "why?"), comment(2, "you like bagpipes?")], replies=drafts)
     show.models.generator.is_small = True
     first, second = show.play().all("said")
     assert second.text == "Bagpipes rule."
@@ -73,7 +73,24 @@ def test_the_next_reply_is_drafted_while_one_plays_and_the_surest_draft_wins():
 )
 def test_the_small_generator_stops_where_it_begins_to_guess(draft, said, monkeypatch):
     monkeypatch.setattr(Admissions, "next", lambda _: "No.")
-    show = Show("solo", chat=[comment(1, "bagpipes?")], replies=[draft])
+    show = Show("solo", chat=[comment(1, "you like bagpipes?")], replies=[draft])
+    show.models.generator.is_small = True
+    assert show.play().texts("said") == [said]
+
+
+@pytest.mark.parametrize(
+    ("question", "draft", "said"),
+    [
+        ("did Vorlag win?", "Vorlag's match, he won it.", "Vorlag's match? No."),
+        ("is he winning?", "He is winning by miles.", "No."),
+        ("tea or coffee?", "Tea, always.", "Tea, always."),
+    ],
+)
+def test_the_small_generator_does_not_guess_at_what_it_cannot_see(
+    question, draft, said, monkeypatch
+):
+    monkeypatch.setattr(Admissions, "next", lambda _: "No.")
+    show = Show("solo", chat=[comment(1, question)], replies=[draft])
     show.models.generator.is_small = True
     assert show.play().texts("said") == [said]
 

@@ -22,6 +22,10 @@ def tidied(question: str, expected: str) -> str:
     return " ".join(_corrected(word, nearby) for word in written_out(question)).capitalize() + "?"
 
 
+def is_common(word: str) -> bool:
+    return word in _common() or word.removesuffix("s") in _common()
+
+
 def _corrected(word: str, nearby: dict[str, None]) -> str:
     if word in nearby or word in _common() or len(word) < _SHORTEST_TYPO or not word.isalpha():
         return word

@@ -74,7 +74,7 @@ class Matcher:
         """At most one comment for each sentence, the surest first."""
         # A comment that came later is chat echoing the streamer.
         open_entries = [e for e in entries if e.comment.t <= speech.start - _READING_TIME]
-        matches = []
+        matches: list[Match] = []
         parts = sentences(speech.text)[:_MOST_SENTENCES]
         # A rephrasing may show only when its sentences are read together.
         for text in [*parts, speech.text] if 1 < len(parts) < 4 else parts:

@@ -86,6 +86,8 @@ class Reader:
             entry.follows_up = kind.follows_up
             self.threads.place(entry, vector)
             if kind.asks_of_self:
+                is_deduced = entry.audience == "viewer" and not entry.is_addressed
+                entry.audience = "streamer" if is_deduced else entry.audience
                 entry.worth = max(entry.worth, _RECALL_WORTH)
             if not entry.is_addressed and entry.worth < _FOR_NOBODY_BELOW:
                 entry.audience = "nobody"

@@ -10,7 +10,8 @@ from dazi.recent import Recent
 from dazi_models.onnx_session import Floats
 from dazi_models.threads import WINDOW, Message, ThreadGraph
 
-_SURE_FROM = 0.6
+_SURE_FROM = 0.75
+_A_REPEAT = 0.85
 _MOST_IN_A_THREAD = 3
 
 
@@ -57,7 +58,9 @@ class Threads:
             if entry.is_addressed:
                 chances *= [one.author in message.named for one in candidates]
             best = int(chances.argmax())
-            if best and (entry.is_addressed or chances[best] >= _SURE_FROM):
+            # Chat repeats itself, and a repeat answers nothing.
+            is_sure = chances[best] >= _SURE_FROM and candidates[best].vector @ vector < _A_REPEAT
+            if best and (entry.is_addressed or is_sure):
                 parent = candidates[best]
         if parent and not entry.is_addressed:
             entry.audience = self._audience(message, parent)

@@ -79,7 +79,9 @@ class Engine:
         )
         cues, listener = Cues(self.attention, clock.now), Listener(models, Names(persona.names))
         self._drafts = Drafts(mouth, self.attention.pool, cues)
-        self._suggestions = as_host and Suggestions(as_host, self.attention, cues, clock, emit)
+        self._suggestions = None
+        if as_host:
+            self._suggestions = Suggestions(as_host, self.attention, cues, clock, emit)
         self._conversation = Conversation(
             stream.mode, mouth, self.attention, listener, cues, self._drafts, self._step
         )

@@ -1,5 +1,6 @@
 """Find the lasting facts that a text states about its author."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,7 +14,7 @@ from dazi_models.onnx_session import Floats
 from dazi_models.text import main_language, words
 
 _FACT_FROM = 0.35
-_KEPT_FROM = 0.6
+_KEPT_FROM, _KEPT_WITH_NO_SUBJECT_FROM = 0.7, 0.85
 _PRIVATE_FROM = 0.35
 _WORTH_A_CLOSER_LOOK = 0.06
 _WORTH_SPLITTING = 0.3
@@ -23,6 +24,8 @@ _MOST_PARTS = 6
 _LONGEST_FACT = 45  # words
 # Facts that share a sentence are kept apart, so that an update replaces only one.
 _NEXT_CLAIM = regex.compile(r"(?i)(?:,| and| but|,? also) (?=(?:i|i['’]?m|my) )|[，, ](?=我)")
+_FIRST_PERSON = regex.compile(r"(?i)\b(?:i|im|ive|my|we|our)\b|我|本人")
+_SECOND_PERSON = regex.compile(r"(?i)\b(?:your?|u|ur)\b|你")
 _ASKS = regex.compile(r"[?？吗]\W*$")
 
 
@@ -66,7 +69,7 @@ class Extractor:
         return [
             Found(part, _topic(own), part_vector)
             for part, part_vector, own in zip(parts, vectors, scores, strict=True)
-            if own["fact"] >= _KEPT_FROM
+            if own["fact"] >= _kept_from(part)
             and not _ASKS.search(part)
             and 1 < len(words(part)) <= _LONGEST_FACT
         ]
@@ -81,6 +84,13 @@ class Extractor:
                 scores["fact"] += _SECOND_OPINION * (second["fact"] - scores["fact"])
                 scores["private"] = max(scores["private"], second["private"])
         return scored
+
+
+def _kept_from(text: str) -> float:
+    """Chat drops its subjects ("just moved to Oslo"), but so do bots and reactions."""
+    if _FIRST_PERSON.search(text):
+        return _KEPT_FROM
+    return _KEPT_WITH_NO_SUBJECT_FROM if not _SECOND_PERSON.search(text) else math.inf
 
 
 def _is_private(text: str, scores: dict[str, float]) -> bool:

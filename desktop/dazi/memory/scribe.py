@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
-from rapidfuzz import fuzz, process, utils
+from rapidfuzz import fuzz, process
 
 from dazi.chat.comment import Comment, Removal
 from dazi.events import Emit, Event, Remembered
@@ -13,6 +13,7 @@ from dazi.memory.memo import HOST
 from dazi.memory.memory import Memory
 from dazi.worker import Priority, Worker
 from dazi_models.encoder import Encoder
+from dazi_models.text import fold
 
 Job = Callable[[], Iterable[Event] | None]
 
@@ -45,9 +46,9 @@ class Scribe:
         """What they read out from recent comments is not about them."""
 
         def is_read_out(fact: str) -> bool:
-            whole = [comment for comment in comments if len(comment) >= 0.8 * len(fact)]
-            options = {"scorer": fuzz.partial_ratio, "processor": utils.default_process}
-            return bool(process.extractOne(fact, whole, score_cutoff=_READ_OUT_FROM, **options))
+            whole = [fold(comment) for comment in comments if len(comment) >= 0.8 * len(fact)]
+            best = process.extractOne(fold(fact), whole, scorer=fuzz.partial_ratio)
+            return best is not None and best[1] >= _READ_OUT_FROM
 
         def learn() -> list[Event]:
             return [

@@ -10,11 +10,16 @@ from dataclasses import dataclass, field
 import regex
 
 from dazi.gate.speakable import ends_sentence
+from dazi_models.phrase import looks_like_question, written_out
+from dazi_models.spelling import is_common
 from dazi_models.text import join, words
 
 SURE_BELOW = 8.5  # the surprise of an answer that is better than admitting to none
 _AFTERTHOUGHT_BELOW = 9.0
 _STANDS_ALONE_FROM = 4  # words
+_LONGEST_SUBJECT = 6
+_OF_THE_TWO_SPEAKERS = regex.compile(r"\b(?:you|your|youre|i|im|my|me|or)\b")
+_POINTS_ELSEWHERE = regex.compile(r"\b(?:he|she|they|him|her|his|this|that|any(?:one|body)|who)\b")
 _ADMITS = regex.compile(
     r"(?i)(?:but |and )?(?:I (?:really |honestly )?(?:don't|do not) know"
     r"|I(?: have|'ve) no (?:idea|clue)"
@@ -39,6 +44,14 @@ _ADMISSIONS = [
 ]
 
 
+def asks_of_the_unseen(question: str) -> bool:
+    """Whether it asks about someone or something that only those who watch could know."""
+    said = written_out(question)
+    if not looks_like_question(question) or _OF_THE_TWO_SPEAKERS.search(" ".join(said)):
+        return False
+    return bool(_POINTS_ELSEWHERE.search(" ".join(said))) or not all(map(is_common, said))
+
+
 class Admissions:
     """Ways to say that it does not know. None comes again until all have been used."""
 
@@ -57,6 +70,7 @@ class Trimmer:
     admissions: Admissions | None
     """None where a fact answers, so that its own words are never taken for an admission."""
     said: list[str]
+    cannot_know: bool = False
     surprise: float = 0.0
     """Of the answer itself, without an afterthought."""
     is_over: bool = False
@@ -64,6 +78,12 @@ class Trimmer:
     _afterthought_surprise: float = 0.0
 
     def feed(self, clause: str, surprise: float) -> list[str]:
+        if self.cannot_know and self.admissions:
+            self.is_over = True
+            is_subject = clause[-1] in "?," and len(words(clause)) <= _LONGEST_SUBJECT
+            subject = [f"{clause[:-1]}?"] if is_subject and not self.said else []
+            self.surprise = 0 if subject else SURE_BELOW
+            return [*subject, self.admissions.next()]
         answer = join(self.said)
         is_whole = ends_sentence(answer) and not answer.endswith("?")
         if is_whole and len(words(answer)) >= _STANDS_ALONE_FROM:

@@ -11,7 +11,7 @@ from dazi.gate.gate import Gate, Verdict
 from dazi.gate.speakable import ClauseSplitter, ends_sentence
 from dazi.persona import Persona
 from dazi.replies.cue import Brief
-from dazi.replies.doubt import SURE_BELOW, Admissions, Trimmer
+from dazi.replies.doubt import SURE_BELOW, Admissions, Trimmer, asks_of_the_unseen
 from dazi.replies.studio import Studio
 from dazi.stopwatch import Stopwatch
 from dazi.worker import Priority
@@ -140,7 +140,14 @@ class Drafter:
     ) -> AsyncGenerator[str]:
         """Only the small generator reports its surprise, and only its drafts are trimmed."""
         surprises: list[float] = []
-        trimmer = Trimmer(None if job.brief.answer else self._admissions, [*attempt.passed])
+        brief = job.brief
+        has_nothing = brief.asker == "viewer" and not (
+            brief.notes or brief.before or brief.needs_all_facts
+        )
+        cannot_know = has_nothing and asks_of_the_unseen(brief.asked.text)
+        trimmer = Trimmer(
+            None if brief.answer else self._admissions, [*attempt.passed], cannot_know
+        )
         splitter, counted = ClauseSplitter(self._names), 0
         pieces = self._studio.writer.write(
             *(self._owner, partial(self._messages, job.brief), join(attempt.passed)),

@@ -74,6 +74,7 @@ def you_told_me(fact: str, language: Language, asks_more: bool = False) -> str:
     told = second_person(fact).rstrip(".!。！ ")
     if language == "zh":
         return f"你跟我说过，{told}。" + "最近怎么样？" * asks_more
+    told = told if second_person(fact) != fact else f"this: {told}"  # "just moved to Oslo"
     return f"You told me {told}." + " How is that going?" * asks_more
 
 
