@@ -105,3 +105,21 @@ def test_off_limits_lists_are_saved(qtbot, open_window):
     dialog.fields["never_say"].setPlainText("Ada Byron\n\n Bath ")
     dialog.accept()
     assert read_settings().safety.never_say == ("Ada Byron", "Bath")
+
+
+def test_a_row_of_the_list_is_answered_or_dismissed_from_its_menu(qtbot, open_window):
+    chat = [comment(0, "I have a goat", "ann"), comment(1, "best boss?", "ann"), comment(2, "why?")]
+    show = Show("assist", chat=chat, length=9000)
+    window = open_window(playing(show))
+    click(qtbot, window.start_button)
+    rows = window.view.answer_next
+    qtbot.waitUntil(lambda: str(shown(rows)).count("You could say") == 2, timeout=30_000)
+    assert "They told you: I have a goat" in str(shown(rows))
+
+    answered, _, dismiss = rows.actions()
+    for key, action in (("best boss?", answered), ("why?", dismiss)):
+        rows.choose(key)
+        action.trigger()
+    qtbot.waitUntil(lambda: not shown(rows), timeout=30_000)
+    assert [event.id for event in show.all("answered")] == ["best boss?"]
+    assert [(event.id, event.reason) for event in show.all("withdrawn")] == [("why?", "dismissed")]
