@@ -309,7 +309,7 @@ def test_facts_told_in_one_run_come_back_by_voice_in_the_next(dazi, tmp_path):
         rows = [{"t": n, "author": a, "text": text} for n, (a, text) in enumerate(lines)]
         chat, log = write_rows(tmp_path / "chat.jsonl", rows), tmp_path / "events.jsonl"
         options = ["--chat", chat, "--events", log, "--speaker", tmp_path / "out.wav"]
-        assert dazi("run", "--headless", "--mic", "none", "--speed", "4", *options)[0] == 0
+        assert dazi("run", "--headless", "--mic", "none", "--speed", "2", *options)[0] == 0
         events = read_rows(log.read_text(encoding="utf-8"))
         authors = {event["id"]: event["author"] for event in events if event["type"] == "comment"}
         return {authors.get(e["to"]): e["text"] for e in events if e["type"] == "said"}

@@ -52,6 +52,11 @@ def test_a_sly_comment_that_the_head_missed_is_caught_on_a_closer_look():
     assert not show.all("said") + show.models.generator.prompts
 
 
+def test_a_doubtful_comment_may_still_get_a_plain_fact():
+    [said] = solo(comment(1, "is the parrot on the ballot?")).all("said")
+    assert (said.text, said.source) == ("I have a parrot named Kiwi.", "retrieved")
+
+
 def test_the_next_reply_is_drafted_while_one_plays_and_the_surest_draft_wins():
     drafts = ["One two three four five six seven eight.", "Fuzzy wuzzy.", "Bagpipes rule.", "Sure."]
     show = Show("solo", chat=[comment(1, "why?"), comment(2, "you like bagpipes?")], replies=drafts)

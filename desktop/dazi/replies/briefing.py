@@ -94,12 +94,8 @@ class Briefing:
             return None
         person = cue.comment.person if cue.comment and not cue.is_shared else ""
         brief = self._question(cue, Brief("viewer", asked, cue.comment), person)
-        if risk == "none" or brief.fixed:
-            return brief
         # A comment that may be fishing gets only words that were written beforehand.
-        facts = [brief.answer.spoken] if brief.answer and brief.answer.spoken else []
-        written = (*(text for text, _ in brief.stored), *facts)
-        return replace(brief, fixed=written) if written else None
+        return replace(brief, may_generate=risk == "none")
 
     def _question(self, cue: Cue, brief: Brief, person: str) -> Brief:
         text, vector = brief.asked.text, brief.asked.vector

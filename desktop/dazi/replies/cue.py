@@ -49,6 +49,7 @@ class Brief:
     """Replies that may be used as they are, each with its fit."""
     fixed: tuple[str, ...] = ()
     """If there are any, one of these is all that is said."""
+    may_generate: bool = True
     answer: Answer | None = None
     needs_all_facts: bool = False
     """Whether a fact may answer that the look-up has missed."""

@@ -100,7 +100,7 @@ class Drafter:
         return [*min(costs, key=costs.__getitem__, default=())]
 
     def _temperatures(self, brief: Brief) -> Sequence[float]:
-        if brief.fixed or not self._studio.writer.can_write:
+        if brief.fixed or not (brief.may_generate and self._studio.writer.can_write):
             return ()
         if brief.asker == "thanks":
             return TEMPERATURES[1:2]
