@@ -50,22 +50,14 @@ class Moderator:
 
     def screen(self, texts: Sequence[str], vectors: Floats) -> list[Screening]:
         """Judge what comes in."""
-        return [
-            Screening(
-                self._broken_rule(text) or self._worst(scores, _HIDE_FROM[language_of(text)]),
-                self._worst(scores, _STAY_OUT_FROM) or self._topic(text, vector),
-            )
-            for text, vector, scores in zip(
-                texts, vectors, self._scores(texts, vectors), strict=True
-            )
-        ]
+        return list(map(self._screening, texts, vectors, self._scores(texts, vectors)))
 
     def risk(self, text: str, vector: Floats, reader: ConsistencyModel) -> Risk:
         """For the few comments that come up for a reply, the gate's classifier reads them too."""
-        screening = self.screen([text], vector[None])[0]
+        scores = self._scores([text], vector[None])[0]
+        screening = self._screening(text, vector, scores)
         if screening.hidden or screening.off_limits:
             return "off limits"
-        scores = self._scores([text], vector[None])[0]
         agreed = _agreed(text, scores, reader)
         by_head = self._worst(scores, dict.fromkeys(_TOPICS, _DOUBTFUL_FROM))
         by_both = self._worst(agreed, dict.fromkeys(agreed, _BOTH_DOUBT_FROM))
@@ -91,6 +83,12 @@ class Moderator:
         if any(listed.find(author, is_name=True) for listed in (self._blocked, self._private)):
             return ""
         return "" if self.objection(name, self._encoder.encode([name])[0]) else name
+
+    def _screening(self, text: str, vector: Floats, scores: dict[str, float]) -> Screening:
+        return Screening(
+            self._broken_rule(text) or self._worst(scores, _HIDE_FROM[language_of(text)]),
+            self._worst(scores, _STAY_OUT_FROM) or self._topic(text, vector),
+        )
 
     def _scores(self, texts: Sequence[str], vectors: Floats) -> list[dict[str, float]]:
         scored = zip(texts, self._head.score(texts, vectors), strict=True)

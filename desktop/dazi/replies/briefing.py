@@ -104,16 +104,14 @@ class Briefing:
         theirs = [remembered("viewer", told)]
         if person == HOST:
             theirs.append(self._told_by_host)
-        own = [] if self._host else self._history.own_facts()
-        follows_up = kind.follows_up
-        before = self._history.last_exchange(person) if follows_up or cue.thread else ()
+        own = self._history.own_facts()
+        ledgers = self._ledgers(told, "viewer") + self._ledgers([] if self._host else own, "fact")
+        before = self._history.last_exchange(person) if kind.follows_up or cue.thread else ()
         heard = (Note("heard", cue.heard),) * bool(cue.heard)
-        needs_heard = cue.is_on_topic or (follows_up and not before)
+        needs_heard = cue.is_on_topic or (kind.follows_up and not before)
         brief = replace(
             brief,
-            asked=replace(
-                brief.asked, remembered=self._ledgers(told, "viewer") + self._ledgers(own, "fact")
-            ),
+            asked=replace(brief.asked, remembered=ledgers),
             notes=heard * needs_heard,
             background=(
                 *heard * (not needs_heard),
@@ -126,7 +124,7 @@ class Briefing:
         if kind.asks_of_self or (hits and hits[0].chance >= _ANSWERS_FROM):
             return self._recall(brief, hits, told)
 
-        found = self._look_up(text, vector, [*self._shelves(cue), theirs[0]])
+        found = self._look_up(text, vector, [*self._shelves(cue, own), theirs[0]])
         bearing = [one for one in found if one.chance >= _BEARS_FROM]
         of_host = _first([one for one in bearing if one.note.role == "host"])
         if self._host and of_host and of_host.chance >= _ANSWERS_FROM and looks_like_question(text):
@@ -150,9 +148,9 @@ class Briefing:
             return replace(brief, fixed=phrases.unknown("schedule", self._language))
         return brief
 
-    def _shelves(self, cue: Cue) -> list[Shelf]:
+    def _shelves(self, cue: Cue, own: Sequence[Memo]) -> list[Shelf]:
         """A comment that does not call the companion is meant for the streamer."""
-        shelves = [self._own, remembered("own", self._history.own_facts()), self._today]
+        shelves = [self._own, remembered("own", own), self._today]
         is_called = cue.kind == "streamer" or cue.is_for_companion or self._names.are_in(cue.text)
         names_host = self._host_names.are_in(cue.text) or _OF_THE_HOST.search(cue.text)
         if self._host and (not is_called or (names_host and cue.kind != "streamer")):

@@ -67,9 +67,8 @@ class Drafter:
         self._admissions = Admissions()
 
     async def warm(self, before: Sequence[Exchange], priority: Priority) -> None:
-        with self._studio.worker.reserved(
-            priority
-        ):  # It and a draft would undo each other's steps.
+        """It holds the worker, since it and a draft would undo each other's steps."""
+        with self._studio.worker.reserved(priority):
             await self._studio.writer.warm(
                 self._owner, lambda room: self._prompts[room].conversation(before), priority
             )

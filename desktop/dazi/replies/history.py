@@ -39,8 +39,9 @@ class History:
         self._exchanges: Recent[str, Exchange] = Recent(_MOST_EXCHANGES)
         self._memory.on_forgetting.append(self._forget)
         if owner != HOST:
-            self._bind(self.own_facts())
-            for memo in self._memory.recall(owner):
+            memos = self._memory.recall(owner)
+            self._bind([memo for memo in memos if memo.fits_persona == self._mark])
+            for memo in memos:
                 if memo.fits_persona != self._mark:
                     scribe.later(partial(self._check_anew, memo))
 
