@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from dazi.events import Emit, Event
+from dazi.events import Emit, Event, Sounded
 
 
 @contextmanager
@@ -15,7 +15,8 @@ def event_log(path: Path | None) -> Iterator[Emit]:
     with path.open("w", encoding="utf-8", errors="replace", buffering=1) as file:
 
         def write(event: Event) -> None:
-            if not file.closed:  # A model that was still loading may report after the end.
+            # A model that was still loading may report after the end.
+            if not (file.closed or isinstance(event, Sounded)):
                 file.write(event.to_json() + "\n")
 
         yield write

@@ -91,11 +91,42 @@ class Blocked(Event):
 
 
 @dataclass(frozen=True)
+class Speaking(Event):
+    """A reply starts to play. `author` and `comment` may be shown on air; either may be empty."""
+
+    type = "speaking"
+    to: str | None
+    author: str
+    comment: str
+
+
+@dataclass(frozen=True)
 class Caption(Event):
     """One clause, as it starts to play. Empty if the reply stopped before a word was heard."""
 
     type = "caption"
     text: str
+    seconds: float = 0.0
+
+
+@dataclass(frozen=True)
+class Felt(Event):
+    """The emotion of the reply that is playing. It may change as the reply goes on."""
+
+    type = "felt"
+    emotion: str
+
+
+@dataclass(frozen=True)
+class Sounded(Event):
+    """The voice's last few hundredths of a second. It is not logged."""
+
+    type = "sounded"
+    level: float
+    """How far the mouth is open, from 0 to 1."""
+    pcm: bytes
+    """16-bit little-endian mono."""
+    rate: int
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
-"""Read users' TOML and JSON Lines files into checked records."""
+"""Read users' TOML and JSON Lines files into checked records, and save files safely."""
 
 import difflib
 import json
+import os
 import re
 import tomllib
 from collections.abc import Iterator
@@ -54,18 +55,18 @@ R = TypeVar("R", bound=Record)
 
 
 def read_toml(path: Path, record: type[R]) -> R:
-    with _open(path) as file:
+    with open_text(path) as file:
         text = file.read(LARGEST_TOML + 1)
     if len(text) > LARGEST_TOML:
         raise DaziError(f"{path}: larger than {LARGEST_TOML // 1_000_000} MB.")
     try:
-        return _check(tomllib.loads(text), record, str(path))
+        return checked(tomllib.loads(text), record, str(path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise DaziError(f"{path}: not valid TOML: {error}.") from error
 
 
 def read_json_lines(path: Path, record: type[R]) -> Iterator[R]:
-    with _open(path) as file:
+    with open_text(path) as file:
         for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), ""), 1):
             if not line.strip():
                 continue
@@ -78,11 +79,26 @@ def read_json_lines(path: Path, record: type[R]) -> Iterator[R]:
                 raise DaziError(
                     f"{path}, line {number}: not one JSON object on one line ({cause})."
                 ) from error
-            yield _check(data, record, f"{path}, line {number}")
+            yield checked(data, record, f"{path}, line {number}")
+
+
+def write_atomically(file: Path, text: str, is_private: bool = False) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    draft = file.with_name(f"{file.name}.{os.getpid()}.tmp")
+    draft.touch(0o600 if is_private else 0o666)
+    with draft.open("w", encoding="utf-8") as out:
+        out.write(text)
+        out.flush()
+        os.fsync(out.fileno())
+    draft.replace(file)
+
+
+def key_as_written(key: str, table: Any) -> str:
+    return next((str(written) for written in table if written.lower() == key), key)
 
 
 @contextmanager
-def _open(path: Path) -> Iterator[TextIO]:
+def open_text(path: Path) -> Iterator[TextIO]:
     try:
         with path.open(encoding="utf-8-sig") as file:
             yield file
@@ -92,7 +108,7 @@ def _open(path: Path) -> Iterator[TextIO]:
         ) from error
 
 
-def _check(data: object, record: type[R], where: str) -> R:
+def checked(data: object, record: type[R], where: str) -> R:
     try:
         return record.model_validate(data)
     except ValidationError as error:

@@ -22,7 +22,7 @@ _TOKENS_A_SECOND = 12
 class Recogniser:
     def __init__(self, folder: Path, device: Device) -> None:
         precision = "int8" if device == "cpu" else "auto"
-        self._whisper = WhisperModel(
+        self.whisper = WhisperModel(
             str(folder), device, compute_type=precision, cpu_threads=thread_budget()
         )
         self._suppressed = list(get_suppressed_tokens(self._tokenizer("en"), [-1]))
@@ -38,10 +38,10 @@ class Recogniser:
         """None if the model looped."""
         tokenizer, frames = self._tokenizer(language), int(window * 50) * 2
         padded = np.pad(audio, (0, max(0, int(window * SAMPLE_RATE) - len(audio))))
-        encoded = self._whisper.encode(self._whisper.feature_extractor(padded)[:, :frames])
-        prompt = self._whisper.get_prompt(tokenizer, [], without_timestamps=True, hotwords=hint)
+        encoded = self.whisper.encode(self.whisper.feature_extractor(padded)[:, :frames])
+        prompt = self.whisper.get_prompt(tokenizer, [], without_timestamps=True, hotwords=hint)
         most = min(200, 8 + int(len(audio) / SAMPLE_RATE * _TOKENS_A_SECOND))
-        result = self._whisper.model.generate(
+        result = self.whisper.model.generate(
             encoded,
             [prompt],
             beam_size=1,
@@ -58,5 +58,5 @@ class Recogniser:
         return None if len(tokens) >= most or get_compression_ratio(text) > 2.4 else text
 
     def _tokenizer(self, language: str) -> Tokenizer:
-        multilingual = self._whisper.model.is_multilingual
-        return Tokenizer(self._whisper.hf_tokenizer, multilingual, "transcribe", language)
+        multilingual = self.whisper.model.is_multilingual
+        return Tokenizer(self.whisper.hf_tokenizer, multilingual, "transcribe", language)

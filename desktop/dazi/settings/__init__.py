@@ -8,8 +8,10 @@ import tomlkit
 from platformdirs import user_data_path
 from pydantic import Field, StringConstraints
 
-from dazi.files import StrictRecord, read_toml
+from dazi.files import StrictRecord, key_as_written, read_toml, write_atomically
 from dazi.persona import Text
+from dazi.settings.chat import ChatChoices
+from dazi.settings.stage import StageChoices
 
 SERVER_URL = r"https?://(?:[\w.-]+|\[[\w:]+\])(?::\d{1,5})?(?:/\S*)?"
 
@@ -76,6 +78,8 @@ class Settings(StrictRecord):
     voice: VoiceChoices = VoiceChoices()
     memory: MemoryChoices = MemoryChoices()
     safety: Safety = Safety()
+    chat: ChatChoices = ChatChoices()
+    stage: StageChoices = StageChoices()
     today: dict[Text, Text] = {}  # noqa: RUF012
 
 
@@ -101,21 +105,7 @@ def update_settings(table: str, **values: Any) -> None:
     )
     section: Any = document
     for name in table.split("."):
-        section = section.setdefault(_spelling(name, section), tomlkit.table())
+        section = section.setdefault(key_as_written(name, section), tomlkit.table())
     for key, value in values.items():
-        section[_spelling(key, section)] = value
+        section[key_as_written(key, section)] = value
     write_atomically(file, tomlkit.dumps(document))
-
-
-def write_atomically(file: Path, text: str) -> None:
-    file.parent.mkdir(parents=True, exist_ok=True)
-    draft = file.with_name(f"{file.name}.{os.getpid()}.tmp")
-    with draft.open("w", encoding="utf-8") as out:
-        out.write(text)
-        out.flush()
-        os.fsync(out.fileno())
-    draft.replace(file)
-
-
-def _spelling(key: str, table: Any) -> str:
-    return next((str(written) for written in table if written.lower() == key), key)

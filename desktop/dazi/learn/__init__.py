@@ -1,0 +1,1 @@
+"""Recordings, novels and character cards to personas."""

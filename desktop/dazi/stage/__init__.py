@@ -1,0 +1,1 @@
+"""What the audience sees: the overlay and avatars. Each is a listener to the events."""
