@@ -15,10 +15,14 @@ _MOST_SHIFT = 2.0  # log-odds
 class Taste:
     """A linear correction to the ranker, over its signals and the comment's vector."""
 
-    def __init__(self, store: Store, channel: str) -> None:
+    def __init__(self, store: Store, channel: str, from_recordings: Floats | None = None) -> None:
+        """What is learnt on air is added to `from_recordings`, and kept apart from it."""
         self._store = store
         self._channel = channel
         self._learnt = np.zeros_like(STARTING_WEIGHTS)
+        self._given = np.zeros_like(STARTING_WEIGHTS)
+        if from_recordings is not None and from_recordings.shape == STARTING_WEIGHTS.shape:
+            self._given = from_recordings
         self._rates = np.full_like(STARTING_WEIGHTS, _MEANING_RATE)
         self._rates[:SIGNALS] = _SIGNAL_RATE
         if saved := store.channel_weights(channel):
@@ -26,9 +30,13 @@ class Taste:
             kept = slice(None if has_same_encoder else SIGNALS)
             self._learnt[kept] = np.frombuffer(weights, np.float32)[kept]
 
+    @property
+    def correction(self) -> Floats:
+        return self._given + self._learnt
+
     def scores(self, features: Floats) -> Floats:
         """The correction reorders the comments, and leaves how many are worth listing alone."""
-        shifts = features @ self._learnt
+        shifts = features @ self.correction
         starting: Floats = features @ STARTING_WEIGHTS
         if len(features):
             weights = softmax(starting)
