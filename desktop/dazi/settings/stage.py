@@ -1,7 +1,47 @@
 """The `[stage]` table: the overlay, the avatar and the programs that Dazi drives."""
 
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field, StringConstraints
+
 from dazi.files import StrictRecord
+
+Emotion = Literal["neutral", "happy", "amused", "sad", "surprised", "grumpy"]
+Theme = Literal["night", "paper", "candy", "plain"]
+
+_AnyCase = BeforeValidator(lambda name: name.strip().lower() if isinstance(name, str) else name)
+_Port = Annotated[int, Field(ge=1, le=65_535)]
+_Host = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[\w-]+(\.[\w-]+)*$")]
 
 
 class StageChoices(StrictRecord):
+    avatar: str = ""
+    """A folder of pictures, or empty for the built-in avatar."""
+
     overlay: bool = False
+    overlay_port: _Port = 7437
+    overlay_theme: Annotated[Theme, _AnyCase] = "night"
+    overlay_side: Annotated[Literal["left", "right"], _AnyCase] = "left"
+    overlay_avatar: bool = True
+    overlay_captions: bool = True
+    overlay_comment: bool = True
+    overlay_audio: bool = False
+
+    obs_follow: bool = False
+    """Start and stop when OBS starts and stops streaming."""
+    obs_captions: bool = False
+    obs_host: _Host = "127.0.0.1"
+    obs_port: _Port = 4455
+
+    vtube_studio: bool = False
+    vtube_studio_host: _Host = "127.0.0.1"
+    vtube_studio_port: _Port = 8001
+    vtube_studio_mouth: str = "MouthOpen"
+    vtube_studio_smile: str = "MouthSmile"
+    vtube_studio_expressions: dict[Annotated[Emotion, _AnyCase], str] = {}  # noqa: RUF012
+    """An expression or a hotkey for each emotion. One that is left out is found by its name."""
+
+    vmc: bool = False
+    vmc_host: _Host = "127.0.0.1"
+    vmc_port: _Port = 39_539
+    vmc_names: Annotated[Literal["vrm0", "vrm1"], _AnyCase] = "vrm0"
