@@ -1,8 +1,8 @@
 """What every chat source produces."""
 
 from collections.abc import AsyncIterator
-from dataclasses import dataclass
-from typing import Protocol
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
 
 from dazi.clock import Clock
 from dazi.events import Problem, Status
@@ -12,6 +12,14 @@ SUPPORT_KINDS = frozenset(
     {"sub", "resub", "gift", "raid", "bits", "superchat", "donation", "member", "paid"}
 )
 _STAND_INS = frozenset({"anonymous", "ananonymousgifter", "ananonymouscheerer", "匿名", "匿名用户"})
+
+State = Literal["connecting", "connected", "reconnecting", "stopped", "playing", "ended"]
+"""All that a source reports. After `stopped` or `ended` it yields no more."""
+
+
+def on_platform(platform: str, name: str) -> str:
+    """An id that is safe beside other platforms' ids."""
+    return f"{platform}:{name}" if platform and name else name
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,19 +34,27 @@ class Comment:
     reply_to: str = ""
     platform: str = ""
     """Empty for a saved chat."""
+    is_moderator: bool = False
+    """Of this channel. The broadcaster is one too."""
+    source: str = field(default="", compare=False)
+    """The name of the live source that read it."""
 
     @property
     def viewer(self) -> str:
-        """Who wrote it; empty for anonymous and masked viewers."""
-        if self.author_id not in ("", "0"):
-            return self.author_id
-        return "" if "*" in self.author else self.author
+        """Who wrote it, and where; empty for anonymous and masked viewers."""
+        name = self.author if self.author_id in ("", "0") else self.author_id
+        return "" if self.is_masked or not name.strip() else on_platform(self.platform, name)
 
     @property
     def person(self) -> str:
         """The viewer's key in memory. One id on two platforms is two people."""
-        is_hidden = not self.viewer.strip() or self.author.casefold() in _STAND_INS
-        return "" if is_hidden else f"{self.platform or 'file'}:{self.viewer}"
+        if not self.viewer or self.author.casefold() in _STAND_INS:
+            return ""
+        return self.viewer if self.platform else on_platform("file", self.viewer)
+
+    @property
+    def is_masked(self) -> bool:
+        return "*" in self.author and self.author_id in ("", "0")
 
     @property
     def is_bare_support(self) -> bool:
@@ -57,8 +73,14 @@ class Removal:
     reason: str
     id: str = ""
     viewer: str = ""
+    """As `Comment.viewer` has it."""
+    platform: str | None = None
+    """Only this platform's comments go. None is for a removal that Dazi makes itself."""
+    t: float = field(default=0.0, compare=False)
 
     def covers(self, comment: Comment) -> bool:
+        if self.platform not in (None, comment.platform):
+            return False
         if not (self.id or self.viewer):
             return not comment.is_support
         return self.id in ("", comment.id) and self.viewer in ("", comment.viewer)
@@ -75,3 +97,14 @@ class ChatSource(Protocol):
     def name(self) -> str: ...
 
     def read(self, clock: Clock) -> AsyncIterator[ChatItem]: ...
+
+
+def status(source: ChatSource, state: State) -> Status:
+    return Status(source.name, state)
+
+
+def masked_names(source: ChatSource) -> Problem:
+    return Problem(
+        f"{source.name}: viewers' names are masked, as Bilibili does for readers who are not "
+        "logged in. Dazi treats these viewers as anonymous and remembers nothing of them."
+    )

@@ -1,0 +1,11 @@
+"""How much a supporter gave."""
+
+import functools
+
+
+@functools.lru_cache(maxsize=1000)
+def amount_in(text: str) -> float:
+    """The number in "$5.00", "￥1,000" or "3 roses". Support that names none counts as 1."""
+    from price_parser import Price
+
+    return Price.fromstring(text[:100]).amount_float or 1

@@ -1,0 +1,79 @@
+"""Tells a saved chat's format from how the file begins."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import ijson
+
+from dazi.chat.comment import Comment, Removal
+from dazi.chat.saved import (
+    bilibili_xml,
+    chat_downloader,
+    chat_lines,
+    chatterino,
+    table,
+    twitch_downloader,
+    twitch_irc,
+    yt_dlp,
+)
+from dazi.chat.saved.reading import is_gzip
+from dazi.errors import DaziError
+from dazi.files import open_text
+
+_HEAD = 65_536  # characters
+_JSON_ARRAY = re.compile(r"\[\s*[{\]]")
+
+Reader = Callable[[Path], Iterator[Comment | Removal]]
+
+
+def read_chat(path: Path) -> Iterator[Comment]:
+    """Every comment, in the file's order, whether or not it was deleted later."""
+    return (item for item in read_items(path) if isinstance(item, Comment))
+
+
+def read_items(path: Path) -> Iterator[Comment | Removal]:
+    yield from _reader_for(path)(path)
+
+
+def _reader_for(path: Path) -> Reader:
+    if path.is_fifo() or path.is_char_device():
+        raise DaziError(f"{path}: a chat is read more than once, so save it to a file first.")
+    if is_gzip(path):
+        return twitch_downloader.read
+    with open_text(path) as file:
+        head = file.read(_HEAD).lstrip()
+    if not head or head.startswith("{") or _JSON_ARRAY.match(head):
+        return _json_reader(_first_keys(head), is_array=head.startswith("["))
+    if head.startswith("<"):
+        return bilibili_xml.read
+    if chatterino.BEGINNING.match(head):
+        return chatterino.read
+    if twitch_irc.LINE.search(head):
+        return twitch_irc.read
+    return table.read
+
+
+def _json_reader(keys: set[str], is_array: bool) -> Reader:
+    if not keys & {"t", "text"}:
+        if "replaychatitemaction" in keys and not is_array:
+            return yt_dlp.read
+        if keys & {"fileinfo", "streamer", "video", "comments"} and not is_array:
+            return twitch_downloader.read
+        if keys & {"message", "message_id", "message_type", "action_type", "time_in_seconds"}:
+            return chat_downloader.read_array if is_array else chat_downloader.read_lines
+    return chat_lines.read_array if is_array else chat_lines.read_lines
+
+
+def _first_keys(head: str) -> set[str]:
+    """Those of the first JSON object, as far as the head goes."""
+    keys, depth = set(), 0
+    with suppress(ijson.JSONError, UnicodeError):
+        for event, value in ijson.basic_parse(head.encode(), multiple_values=True):
+            depth += (event == "start_map") - (event == "end_map")
+            if event == "map_key" and depth == 1:
+                keys.add(value.strip().lower())
+            elif event == "end_map" and depth == 0:
+                break
+    return keys

@@ -1,0 +1,67 @@
+"""TwitchDownloader's JSON."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import Struct, field
+
+from dazi.chat.comment import Comment
+from dazi.chat.saved.reading import Number, json_elements, typed_elements
+from dazi.chat.saved.twitch_notices import Notices
+from dazi.chat.twitch_lines import MODERATOR_BADGES
+from dazi.errors import DaziError
+
+
+class _Commenter(Struct):
+    id: str | int | None = field(name="_id", default=None)
+    name: str | None = None
+    display_name: str | None = None
+
+
+class _Badge(Struct):
+    id: str | None = field(name="_id", default=None)
+
+
+class _Fragment(Struct):
+    text: str | None = None
+
+
+class _Message(Struct):
+    body: str | None = None
+    bits_spent: int | None = None
+    fragments: list[_Fragment] | None = None
+    user_badges: list[_Badge] | None = None
+
+
+class _Entry(Struct):
+    content_offset_seconds: Number
+    message: _Message
+    id: str | int | None = field(name="_id", default=None)
+    commenter: _Commenter | None = None
+
+
+def read(path: Path) -> Iterator[Comment]:
+    notices, entry = Notices(), None
+    for entry in typed_elements(path, "comments.item", _Entry):
+        commenter, message = entry.commenter or _Commenter(), entry.message
+        author = commenter.display_name or commenter.name or ""
+        text = message.body or "".join(part.text or "" for part in message.fragments or ())
+        amount = message.bits_spent or 0
+        kind = "bits" if amount else ""
+        notice = notices.read(text)
+        if notice and notice.name.lower() in (author.lower(), commenter.name):
+            if not notice.amount:
+                continue
+            text, kind, amount = notice.text, notice.kind, notice.amount
+        yield Comment(
+            t=entry.content_offset_seconds,
+            author=author,
+            text=text,
+            id=str(entry.id or ""),
+            author_id=str(commenter.id or ""),
+            kind=kind,
+            amount=amount,
+            is_moderator=any(badge.id in MODERATOR_BADGES for badge in message.user_badges or ()),
+        )
+    if entry is None and next(json_elements(path, "comments"), None) != []:
+        raise DaziError(f"{path}: not a TwitchDownloader chat, since it has no list of comments.")
