@@ -1,17 +1,25 @@
 """The `[stage]` table: the overlay, the avatar and the programs that Dazi drives."""
 
+import re
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field, StringConstraints
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from dazi.files import StrictRecord
 
 Emotion = Literal["neutral", "happy", "amused", "sad", "surprised", "grumpy"]
 Theme = Literal["night", "paper", "candy", "plain"]
 
+
+def _bare_host(host: str) -> str:
+    if not re.fullmatch(r"[\w-]{1,63}(\.[\w-]{1,63})*", host.strip(), re.ASCII):
+        raise ValueError("expected a computer's name or IPv4 address, without ws:// or a port")
+    return host.strip()
+
+
 _AnyCase = BeforeValidator(lambda name: name.strip().lower() if isinstance(name, str) else name)
 _Port = Annotated[int, Field(ge=1, le=65_535)]
-_Host = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[\w-]+(\.[\w-]+)*$")]
+_Host = Annotated[str, AfterValidator(_bare_host)]
 
 
 class StageChoices(StrictRecord):

@@ -68,9 +68,7 @@ class VTubeStudio(Part):
     def __init__(self, choices: StageChoices, report: Emit) -> None:
         super().__init__(report)
         self._choices = choices
-        self._expressions: dict[str, str] = {
-            emotion: name for emotion, name in choices.vtube_studio_expressions.items()
-        }
+        self._expressions: dict[str, str] = dict(choices.vtube_studio_expressions.items())
         self._face = Face()
         self._bell = Bell()
         self._token: str | None = None
