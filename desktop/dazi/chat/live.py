@@ -3,7 +3,7 @@
 import asyncio
 import random
 from abc import ABC, abstractmethod
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import dataclass, replace
 
@@ -77,7 +77,7 @@ class LiveChat(ABC):
     def _connection(self) -> AsyncGenerator[Signal, None]:
         """One link, from its opening to its loss. It is up from the first `Alive`."""
 
-    async def read(self, clock: Clock) -> AsyncIterator[ChatItem]:
+    async def read(self, clock: Clock) -> AsyncGenerator[ChatItem, None]:
         loop, patience, failures = asyncio.get_running_loop(), self._patience, 0
         yield status(self, "connecting")
         while True:
@@ -93,7 +93,7 @@ class LiveChat(ABC):
                 yield status(self, "ended")
                 return
             except Refused as refusal:
-                yield Problem(f"{self.name}: {refusal}")
+                yield Problem(f"Dazi has stopped reading {self.name}. {refusal}")
                 yield status(self, "stopped")
                 return
             except Dropped as error:
@@ -113,17 +113,18 @@ class LiveChat(ABC):
     async def _watched(self, clock: Clock) -> AsyncGenerator[ChatItem, None]:
         """Raises TimeoutError when the link takes too long to come up, or goes quiet."""
         loop, patience, is_up = asyncio.get_running_loop(), self._patience, False
-        deadline = loop.time() + 3 * patience.answer
+        time_left = 3 * patience.answer
         async with aclosing(self._connection()) as signals:
             while True:
                 await asyncio.sleep(0)  # A full buffer must not keep the loop from the microphone.
+                deadline = loop.time() + time_left
                 async with asyncio.timeout_at(deadline):
                     signal = await anext(signals, None)
+                time_left = deadline - loop.time()
                 if signal is None:
                     return
                 if isinstance(signal, Alive):
-                    due_in = max(patience.heartbeat, signal.next_in)
-                    deadline = loop.time() + due_in + 2 * patience.answer
+                    time_left = max(patience.heartbeat, signal.next_in) + 2 * patience.answer
                     if not is_up:
                         is_up = True
                         yield status(self, "connected")

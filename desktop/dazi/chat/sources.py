@@ -1,27 +1,38 @@
-"""From what the user typed to a chat source."""
+"""From what the user typed to a chat source. Each service's libraries load only if it is used."""
 
-import re
 from pathlib import Path
 
+from dazi.chat import addresses
 from dazi.chat.comment import ChatSource
-from dazi.chat.saved import SavedChat
-from dazi.chat.twitch import TwitchChat
-from dazi.errors import DaziError
+from dazi.settings.chat import ChatChoices
 
-_TWITCH = re.compile(
-    r"twitch:\s*#?(\w{1,25})"
-    r"|(?:https?://)?(?:www\.|m\.)?twitch\.tv/(?:popout/|moderator/)?(?!videos/)(\w{1,25})([/?#].*)?",
-    re.IGNORECASE | re.ASCII,
-)
+_USUAL = ChatChoices()
 
 
-def open_source(text: str) -> ChatSource:
+def open_source(text: str, choices: ChatChoices = _USUAL) -> ChatSource:
+    """Checks the address, the keys or the file, and does not use the network."""
     text = text.strip()
-    if twitch := _TWITCH.fullmatch(text):
-        return TwitchChat(twitch[1] or twitch[2])
-    if re.match(r"twitch:|https?://|www\.", text, re.IGNORECASE):
-        raise DaziError(
-            f"{text}: not a chat that Dazi can read. Give twitch:CHANNEL, the address of a "
-            "Twitch channel, or a file of chat lines."
-        )
-    return SavedChat(Path(text))
+    match addresses.service_of(text):
+        case "twitch":
+            from dazi.chat.twitch import TwitchChat
+
+            return TwitchChat(addresses.twitch_channel(text))
+        case "youtube":
+            from dazi.chat.youtube import YouTubeChat
+            from dazi.chat.youtube_api import saved_key
+
+            return YouTubeChat(addresses.youtube_address(text), saved_key(), choices)
+        case "bilibili":
+            from dazi.chat.bilibili import BilibiliChat
+            from dazi.chat.bilibili_api import saved_access
+
+            return BilibiliChat(addresses.bilibili_room(text), saved_access(choices))
+        case "bridge":
+            from dazi.chat.bridge import BridgeChat
+
+            addresses.check_bridged(text)
+            return BridgeChat(choices.bridge_port)
+        case "file":
+            from dazi.chat.saved import SavedChat
+
+            return SavedChat(Path(text))

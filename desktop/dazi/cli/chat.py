@@ -1,10 +1,10 @@
 """`dazi chat`."""
 
+import sys
 from argparse import Namespace
 
 from dazi.chat.saved import chat_line, read_chat
 
 
 def show(options: Namespace) -> None:
-    for comment in read_chat(options.file):
-        print(chat_line(comment))
+    sys.stdout.writelines(f"{chat_line(comment)}\n" for comment in read_chat(options.file))
