@@ -1,24 +1,20 @@
 """Twitch chat over real sockets: ngircd, and a scripted server for what only Twitch sends."""
 
 import asyncio
-import socket
 import subprocess
 import time
-from contextlib import aclosing, asynccontextmanager, closing
-from dataclasses import replace
+from contextlib import asynccontextmanager, closing
 
 import pytest
-from irctokens import tokenise
+from chat_services import HASTY, free_port, watching
 
 from dazi.chat.comment import Comment, Removal
+from dazi.chat.live import Patience
 from dazi.chat.sources import open_source
-from dazi.chat.twitch import Patience, TwitchChat
-from dazi.chat.twitch_lines import parse
-from dazi.clock import Clock
+from dazi.chat.twitch import TwitchChat
+from dazi.chat.twitch_lines import TwitchLines, split_line
 from dazi.errors import DaziError
-from dazi.events import Problem, Status
 
-QUICK = Patience(answer=0.3, silence=0.3, first_retry=0.02, longest_retry=0.2)
 SENDER = ":bo!bo@bo.tmi.twitch.tv PRIVMSG #den"
 SERVER = ":tmi.twitch.tv"
 
@@ -50,8 +46,37 @@ SERVER = ":tmi.twitch.tv"
     ],
 )
 def test_tagged_lines(line, item):
-    expected = replace(item, platform="twitch") if isinstance(item, Comment) else item
-    assert parse(tokenise(line), 5) == expected
+    assert TwitchLines().parse(split_line(line), 5) == item
+
+
+def parsed(*lines):
+    reader = TwitchLines()
+    return [reader.parse(split_line(line), 0) for line in lines]
+
+
+def test_a_mass_gift_is_one_gift():
+    notices = [("submysterygift", "a"), ("subgift", "a"), ("subgift", "a"), ("subgift", "b")]
+    gifts = parsed(
+        *(
+            f"@msg-id={kind};msg-param-origin-id={origin};msg-param-mass-gift-count=2 "
+            f"{SERVER} USERNOTICE #den"
+            for kind, origin in notices
+        )
+    )
+    assert [gift and gift.amount for gift in gifts] == [2, None, None, 1]
+
+
+def test_a_shared_chats_partner_has_no_moderators_or_supporters_here():
+    theirs = "room-id=1;source-room-id=2"
+    ours, cheer, sub, deletion = parsed(
+        f"@room-id=1;source-room-id=1;badges=broadcaster/1 {SENDER} :hi",
+        f"@{theirs};id=copy;source-id=m1;bits=5;mod=1;source-badges=moderator/1 {SENDER} :cheer5",
+        f"@{theirs};msg-id=sharedchatnotice;source-msg-id=sub {SERVER} USERNOTICE #den",
+        f"@target-msg-id=copy {SERVER} CLEARMSG #den :cheer5",
+    )
+    assert ours.is_moderator
+    assert (cheer.id, cheer.is_moderator, cheer.is_support, sub) == ("m1", False, False, None)
+    assert deletion.covers(cheer)
 
 
 @pytest.mark.parametrize(
@@ -68,21 +93,9 @@ def test_what_is_no_channel_is_refused(text):
         open_source(text)
 
 
-async def until(items, wanted):
-    async with asyncio.timeout(30):
-        while not wanted(item := await anext(items)):
-            pass
-    return item
-
-
-def state(name):
-    return lambda item: isinstance(item, Status) and item.state == name
-
-
 class Ngircd:
     def __init__(self, program, folder):
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.port = free_port()
         config = folder / "ngircd.conf"
         config.write_text(
             f"[Global]\nName=irc.test\nInfo=test\nListen=127.0.0.1\nPorts={self.port}\n"
@@ -113,15 +126,14 @@ def test_a_real_irc_server_that_restarts(program, tmp_path, monkeypatch):
 
     async def watch():
         patience = Patience(first_retry=0.1, longest_retry=0.5)
-        async with aclosing(TwitchChat("Den", patience).read(Clock())) as items:
+        async with watching(TwitchChat("Den", patience)) as seen:
             for text in ("first 你好", "after the restart"):
                 server.start()
-                await until(items, state("connected"))
+                await seen.until_state("connected")
                 await server.say(text)
-                comment = await until(items, lambda item: isinstance(item, Comment))
-                assert (comment.author, comment.text) == ("ann", text)
+                assert (await seen.until_text(text)).author == "ann"
                 server.stop()
-                await until(items, state("reconnecting"))
+                await seen.until_state("reconnecting")
 
     try:
         asyncio.run(watch())
@@ -144,21 +156,23 @@ async def scripted(monkeypatch, *scripts):
     async with await asyncio.start_server(serve, "127.0.0.1", 0) as server:
         port = server.sockets[0].getsockname()[1]
         monkeypatch.setenv("DAZI_TWITCH_SERVER", f"irc://127.0.0.1:{port}")
-        async with aclosing(TwitchChat("den", QUICK).read(Clock())) as items:
-            yield items, received, connected_at
+        async with watching(TwitchChat("den", HASTY)) as seen:
+            yield seen, received, connected_at
 
 
 WELCOME = f"{SERVER} 001 me :Welcome\r\n@room-id=1 {SERVER} ROOMSTATE #den\r\n".encode()
 
 
-@pytest.mark.parametrize("ending", [b"", f"{SERVER} RECONNECT\r\n".encode(), b"x" * 100_000])
+@pytest.mark.parametrize(
+    "ending", [b"", f"{SERVER} RECONNECT\r\n".encode(), b"x" * 100_000], ids=len
+)
 def test_a_dead_link_a_request_and_garbage_all_lead_to_a_new_connection(monkeypatch, ending):
     first = WELCOME + b"\r\n@\r\n\xff\xfe\r\nPING :tmi.twitch.tv\r\n" + ending
     second = WELCOME + f"@id=m2 {SENDER} :back\r\n".encode()
 
     async def watch():
-        async with scripted(monkeypatch, first, second) as (items, received, _):
-            assert (await until(items, lambda item: isinstance(item, Comment))).text == "back"
+        async with scripted(monkeypatch, first, second) as (seen, received, _):
+            await seen.until_text("back")
             for line in (b"CAP REQ :twitch.tv/tags", b"NICK justinfan", b"JOIN #den", b"PONG tmi."):
                 assert line in received
 
@@ -169,9 +183,35 @@ def test_a_refusal_is_explained(monkeypatch):
     refusal = f"@msg-id=msg_channel_suspended {SERVER} NOTICE #den :Suspended.\r\n".encode()
 
     async def watch():
-        async with scripted(monkeypatch, refusal) as (items, _, connected_at):
-            problem = await until(items, lambda item: isinstance(item, Problem))
-            assert "twitch:den (Suspended.)" in problem.message
-            assert connected_at[2] - connected_at[1] >= 1.6 * QUICK.first_retry
+        async with scripted(monkeypatch, refusal) as (seen, _, connected_at):
+            assert "twitch:den (Suspended.)" in await seen.until_problem()
+            assert connected_at[2] - connected_at[1] >= 1.6 * HASTY.first_retry
+
+    asyncio.run(watch())
+
+
+def test_old_messages_are_known_by_id_and_time_after_a_reconnection(monkeypatch):
+    def lines(*numbers):
+        tagged = (f"@id=m{n};user-id=7;tmi-sent-ts={n}000000 {SENDER} :{n}\r\n" for n in numbers)
+        return WELCOME + "".join(tagged).encode()
+
+    first = lines(*range(30, 60)) + f"{SERVER} RECONNECT\r\n".encode()
+    ban = f"@target-user-id=7 {SERVER} CLEARCHAT #den :bo\r\n".encode()
+
+    async def watch():
+        async with scripted(monkeypatch, first, lines(*range(10, 61)) + ban) as (seen, _, _):
+            removal = await seen.until(lambda item: isinstance(item, Removal))
+        assert seen.texts == [str(number) for number in range(30, 61)]
+        assert {comment.person for comment in seen.of(Comment)} == {"twitch:7"}
+        assert all(map(removal.covers, seen.of(Comment)))
+
+    asyncio.run(watch())
+
+
+def test_a_channel_that_never_answers_is_explained(monkeypatch):
+    async def watch():
+        async with scripted(monkeypatch, f"{SERVER} 001 me :Hi\r\n".encode()) as (seen, _, _):
+            assert "check the channel's name" in await seen.until_problem()
+        assert "connected" not in seen.states
 
     asyncio.run(watch())
