@@ -1,10 +1,12 @@
 """Who the companion, or the host, is."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
+import regex
 from pydantic import AfterValidator, StringConstraints, field_validator, model_validator
 
 from dazi.files import StrictRecord, read_toml
@@ -21,11 +23,31 @@ Text = Annotated[
 
 _NAMELESS = {"en": "the streamer", "zh": "主播"}
 _LANGUAGE_NAMES = {"english": "en", "chinese": "zh", "中文": "zh"}
+_KEY_AS_PATTERN = re.compile(r"/(.+)/([a-z]*)")
+_MOST_COUNTED_REPEATS = 10_000
 
 
 class Example(StrictRecord):
     comment: Text
     reply: Text
+
+
+class Lore(StrictRecord):
+    """Background that is looked up when a comment calls for it."""
+
+    text: Text
+    keys: tuple[Text, ...] = ()
+    """One must be in the comment. With none, the text is always at hand."""
+    second_keys: tuple[Text, ...] = ()
+    """If there are any, one of these must be in it too."""
+    case_sensitive: bool = False
+
+    @field_validator("keys", "second_keys")
+    @classmethod
+    def _refuse_bad_patterns(cls, keys: tuple[str, ...]) -> tuple[str, ...]:
+        for key in keys:
+            key_pattern(key)
+        return keys
 
 
 class Persona(StrictRecord):
@@ -37,6 +59,7 @@ class Persona(StrictRecord):
     facts: tuple[Text, ...] = ()
     profile: dict[str, Any] = {}  # noqa: RUF012  (pydantic copies defaults)
     examples: tuple[Example, ...] = ()
+    lore: tuple[Lore, ...] = ()
 
     @model_validator(mode="before")
     @classmethod
@@ -81,6 +104,20 @@ def profile_statements(profile: Mapping[str, Any], parent: str = "") -> Iterator
         text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
         if text.strip() and value is not None:
             yield Statement("profile", text.strip(), name)
+
+
+def key_pattern(key: str) -> regex.Pattern[str] | None:
+    """The regular expression of a lore key that is written as /pattern/flags."""
+    if not (written := _KEY_AS_PATTERN.fullmatch(key)):
+        return None
+    # Counted repeats are unrolled, so nested ones would fill the memory.
+    counts = re.findall(r"\{\s*(\d+)", written[1])
+    if math.prod(int(count) or 1 for count in counts) > _MOST_COUNTED_REPEATS:
+        raise ValueError(f"{key} repeats too often")
+    try:
+        return regex.compile(written[1], regex.I if "i" in written[2] else 0)
+    except (regex.error, RecursionError) as error:
+        raise ValueError(f"{key} is not a valid pattern") from error
 
 
 def unknown_host(language: Language) -> Persona:

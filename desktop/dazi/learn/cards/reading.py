@@ -1,0 +1,201 @@
+"""A character card as a persona."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from copy import copy
+from pathlib import Path
+
+import regex
+from pydantic import ValidationError
+
+from dazi.errors import DaziError
+from dazi.gate.speakable import sentences
+from dazi.learn.cards.card import Card, Entry, open_card
+from dazi.learn.cards.dialogue import Dialogue
+from dazi.learn.cards.export import exported_persona
+from dazi.learn.cards.first_person import Reteller
+from dazi.learn.cards.macros import expand
+from dazi.learn.cards.orders import is_order
+from dazi.learn.cards.outline import outline
+from dazi.learn.profile import profile_from, settled
+from dazi.models import Models
+from dazi.persona import Example, Lore, Persona, unknown_host
+from dazi_models.catalogue import Language
+from dazi_models.text import join, main_language, words
+
+_LONGEST_NAME, _LONGEST_PIECE, _LONGEST_ENTRY = 80, 400, 2000  # characters
+_LONGEST_FIELD = 200_000
+_MOST_TOLD, _MOST_LABELS, _MOST_TRAITS, _MOST_EXAMPLES, _MOST_ENTRIES = 300, 40, 8, 500, 5000
+_WORDING = {
+    "en": {"friend": "friend", "hello": "hello!", "style": "Your manner: {}.", "comma": ", "},
+    "zh": {"friend": "朋友", "hello": "你好！", "style": "你的性格：{}。", "comma": "、"},
+}
+_OF_NAMES = ("nickname", "nicknames", "alias", "aliases", "昵称", "别名", "外号")
+_OF_MANNER = ("personality", "persona", "mind", "traits", "speech", "性格", "个性", "说话方式")
+_NOT_OF_THE_CHARACTER = regex.compile(
+    r"name|character|char|facts|examples|.*(?:system|note|rule|instruction|prompt|scenario|genre"
+    r"|tags|setting|format|user).*|姓名|名字|名称|角色|.*(?:规则|指令|系统|注意|格式).*"
+)
+_TRAIT = regex.compile(r"[\p{Latin}-]{3,20}(?: [\p{Latin}-]{2,20})?|\p{Han}{2,5}")
+_BETWEEN_TRAITS = regex.compile(r"\s*(?:[,;+.!，、；。]|\b(?:and|but|yet)\b|但是?|而且?)\s*")
+_CLAIM = regex.compile(r"(?:I|My) .{5,200}$|我.{3,70}$")
+_SAYS_IS = regex.compile(r"^(?:I am |我(?:的?性格)?(?:很|非常|十分)?)")
+
+
+def read_card(path: Path, models: Models, name: str = "") -> Persona:
+    """`name` replaces the card's own. The models may be of either language."""
+    card = open_card(path)
+    if (persona := exported_persona(card)) and not _gives_orders(persona):
+        return persona.model_copy(update={"name": name.strip() or persona.name})
+    names = [" ".join(one.split()) for one in (name, card.name, card.nickname) if one.strip()]
+    if not names:
+        raise DaziError(f"{path}: name is blank. Give the character one with --name.")
+    if max(map(len, names)) > _LONGEST_NAME:
+        raise DaziError(f"{path}: name is longer than {_LONGEST_NAME} characters.")
+    for field in ("description", "personality", "scenario", "first_mes", "mes_example"):
+        if len(getattr(card, field)) > _LONGEST_FIELD:
+            raise DaziError(f"{path}: {field} is longer than {_LONGEST_FIELD:,} characters.")
+    if len(card.character_book.entries) > _MOST_ENTRIES:
+        raise DaziError(f"{path}: character_book has more than {_MOST_ENTRIES:,} entries.")
+    return _Reader(card, names, name.strip() or card.nickname.strip() or names[0]).persona(models)
+
+
+def left_out_of(path: Path) -> list[str]:
+    """The card's fields that hold orders for a model, which an import never takes over."""
+    card = open_card(path)
+    return [one for one in ("system_prompt", "post_history_instructions") if getattr(card, one)]
+
+
+class _Reader:
+    def __init__(self, card: Card, names: list[str], called: str) -> None:
+        self._card, self._called = card, called
+        self._names = list(dict.fromkeys(names))
+        prose = expand(f"{card.description} {card.personality} {card.first_mes}", "", "")
+        self._language: Language = main_language(prose if words(prose) else called)
+        self._wording = _WORDING[self._language]
+        self._dialogue = Dialogue([called, *names], self._wording["friend"])
+        self._profile: dict[str, str] = {}
+        self._traits: list[str] = []
+        self._told: list[str] = []
+        self._background: list[str] = []
+
+    def persona(self, models: Models) -> Persona:
+        card = self._card
+        description, more_examples = self._dialogue.split_off(card.description)
+        self._read(self._expanded(description), self._expanded(card.personality))
+        told = list(dict.fromkeys(self._told))
+        models = copy(models)  # It keeps what is loaded.
+        models.language = self._language
+        # The author vouches for each claim, so none has to convince the extractor.
+        claims = [(one, "other") for one in told if _CLAIM.match(one)]
+        facts = settled(claims[:_MOST_TOLD], models)
+        known = {tuple(words(fact)) for fact in facts}
+        background = [
+            *(one for one in told if tuple(words(one)) not in known),
+            *self._background,
+            *sentences(self._expanded(card.scenario)),
+        ]
+        traits = self._wording["comma"].join(list(dict.fromkeys(self._traits))[:_MOST_TRAITS])
+        entries = sorted(
+            card.character_book.entries, key=lambda e: (-e.priority, e.insertion_order)
+        )
+        return Persona(
+            name=self._names[0],
+            aliases=tuple(dict.fromkeys(one for one in self._names if one != self._names[0])),
+            language=self._language,
+            style=traits and self._wording["style"].format(traits),
+            facts=tuple(facts),
+            profile=profile_from(facts) | self._profile,
+            examples=tuple(dict.fromkeys(self._examples(more_examples)))[:_MOST_EXAMPLES],
+            lore=(
+                *(Lore(text=text) for text in _passages(background)),
+                *(lore for entry in entries if entry.enabled for lore in self._lore(entry)),
+            ),
+        )
+
+    def _read(self, description: str, personality: str) -> None:
+        first_names = [
+            first
+            for first, *rest in map(str.split, self._names)
+            if rest
+            and regex.search(rf"(?<!\w){regex.escape(first)}(?:['’]s| \p{{Ll}})", description)
+            and first.lower() not in ("the", "a", "an")
+        ]
+        self._names += first_names
+        reteller = Reteller(self._names, f"{description}\n{personality}")
+        pieces = [(key or "personality", text) for key, text in outline(personality)]
+        for key, text in (*outline(description), *pieces):
+            if len(text) > _LONGEST_PIECE or _NOT_OF_THE_CHARACTER.fullmatch(key):
+                continue
+            told = reteller.retold(text)
+            if is_order(told or text):
+                continue
+            if key in _OF_MANNER:
+                listed = _BETWEEN_TRAITS.split(_SAYS_IS.sub("", told or text).lower())
+                self._traits += [t for t in listed if _TRAIT.fullmatch(t) and not is_order(t)]
+            if key in _OF_NAMES:
+                self._names += regex.findall(r"\w[^,，、/]{0,30}", text.rstrip(".。"))
+            elif told:
+                self._told.append(told)
+            elif key and (key in self._profile or len(self._profile) < _MOST_LABELS):
+                self._add_to_profile(key, text.rstrip(".。"))
+            else:
+                self._background.append(text)
+
+    def _add_to_profile(self, key: str, value: str) -> None:
+        joined = self._wording["comma"].join(filter(None, (self._profile.get(key), value)))
+        if len(joined) <= _LONGEST_PIECE:
+            self._profile[key] = joined
+
+    def _examples(self, more: str) -> Iterator[Example]:
+        for text in (self._card.mes_example, more):
+            yield from self._dialogue.examples(text)
+        for greeting in (self._card.first_mes, *self._card.alternate_greetings[:_MOST_EXAMPLES]):
+            if spoken := self._dialogue.spoken(greeting[:_LONGEST_FIELD]):
+                yield Example(comment=self._wording["hello"], reply=spoken)
+
+    def _lore(self, entry: Entry) -> Iterator[Lore]:
+        keys = () if entry.constant else self._keys(entry.keys, entry)
+        second_keys = self._keys(entry.secondary_keys, entry) if keys and entry.selective else ()
+        content = regex.sub(r"(?m)^@@.*", "", self._expanded(entry.content))  # V3's decorators
+        for text in _passages(sentences(content)) if keys or entry.constant else ():
+            with suppress(ValidationError):  # By the specification, a bad pattern never matches.
+                yield Lore(
+                    text=text,
+                    keys=keys,
+                    second_keys=second_keys,
+                    case_sensitive=entry.case_sensitive,
+                )
+
+    def _keys(self, written: Iterable[str], entry: Entry) -> tuple[str, ...]:
+        keys = (self._expanded(key).strip() for key in written)
+        flags = "" if entry.case_sensitive else "i"
+        return tuple(
+            f"/{key}/{flags}"
+            if entry.use_regex and regex.match(r"(?!/).*[|\\(\[?*^$]", key)
+            else key
+            for key in keys
+            if key
+        )
+
+    def _expanded(self, text: str) -> str:
+        return expand(text, self._called, unknown_host(self._language).name)
+
+
+def _gives_orders(persona: Persona) -> bool:
+    texts = [persona.style, *map(str, persona.statements()), *(one.text for one in persona.lore)]
+    return any(is_order(line) for text in texts for line in sentences(text))
+
+
+def _passages(lines: Iterable[str]) -> Iterator[str]:
+    """Sentences that give no orders, joined into texts of the length that a persona allows."""
+    passage = ""
+    for line in lines:
+        if len(line) > _LONGEST_ENTRY or is_order(line):
+            continue
+        if len(passage) + len(line) >= _LONGEST_ENTRY:
+            yield passage
+            passage = ""
+        passage = join([passage, line])
+    if passage:
+        yield passage
