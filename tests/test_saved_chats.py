@@ -179,6 +179,12 @@ def test_twitchdownloader_gzipped_with_notices_and_a_deleted_account(saved):
     ]
 
 
+def test_a_long_array_is_read_across_its_pieces_and_half_an_emoji_is_dropped(saved):
+    rows = [{"t": n * 1.25, "text": "😀" * (n % 99) + "\ud83d"} for n in range(3000)]
+    comments = read_chat(saved(json.dumps(rows)))
+    assert [(c.t, c.text) for c in comments] == [(row["t"], row["text"][:-1]) for row in rows]
+
+
 def test_a_live_capture_by_yt_dlp(saved):
     emoji = [{"emojiId": "🎉"}, {"emojiId": "UC/1", "shortcuts": [":cat:"], "isCustomEmoji": True}]
     badges = [{"liveChatAuthorBadgeRenderer": {"icon": {"iconType": "OWNER"}}}]
@@ -210,6 +216,9 @@ def test_bilibili_files_closed_or_not(saved, end):
         "timestamp,user,message\n1700000061500,Bo,b\n1700000000000,Ann,a\n",
         "date,name,comment\n2026/5/1 23:59:00,Ann,a\n2026-05-02T02:00:01.5+02:00,Bo,b\n",
         "time (ms),author,text,\n0,Ann,a,\n61500,Bo,b,\n",
+        "time,author,text\n01.05.2026 23:59,Ann,a\n02.05.2026 00:00:01.5,Bo,b\n",
+        "time,author,text\n5/1/2026 11:59:00 PM,Ann,a\n5/2/2026 12:00:01.5 AM,Bo,b\n",
+        "time,author,text\n46143.25000,Ann,a\n46143.2507118056,Bo,b\n",
         "0,Ann,a\n61.5,Bo,b",
     ],
 )
@@ -224,13 +233,17 @@ def test_tables_as_spreadsheets_save_them(saved, table):
         ("time,text\n1,a", "no column headed author"),
         ("time,author,text\n1,Ann,a, b", "line 2: 4 cells where 3 belong"),
         ('time,author,text\n1,Ann,"a\n2,Bo,b', "bad quotes"),
-        ("time,author,text\n01/02/2026 10:00,Ann,a", "line 2: .* is not a time"),
+        ("time,author,text\nsoon,Ann,a", "line 2: 'soon' is not a time"),
+        ("time,author,text\n01/02/2026 10:00,Ann,a\n03/12/2026 10:00,Bo,b", "two ways"),
+        ('[{"message": "a"}, ' + "[" * 100_000, "after comment 1: nested too deeply"),
+        ('[{"message": "a", "time_in_seconds": NaN}]', "time_in_seconds"),
+        ('[{"message": "a"}] [', "more follows"),
         ('time,author,text\n"1,234",Ann,a', "two ways"),
         (FILES["CSV"].encode("gbk"), "not UTF-8"),
         (FILES["Bilibili"].encode("utf-16"), "not UTF-8"),
         (FILES["TwitchDownloader"][:200], "cut short"),
         (gzip.compress(FILES["TwitchDownloader"].encode())[:99], "cut short"),
-        ('{"streamer": {}}', "no list of comments"),
+        ('{"streamer": {}}', "has no comments"),
         ('{"comments": [{"message": {}}]}', "comment 1: .*content_offset_seconds"),
         (FILES["yt-dlp"][:-9], "line 5: .*truncated"),
         ("<html></html>", "not a Bilibili chat"),
@@ -251,7 +264,7 @@ def test_a_bad_file_is_refused_with_its_name_and_the_cause(saved, content, cause
 
 
 def test_an_archive_that_unpacks_without_end_is_refused(saved):
-    with pytest.raises(DaziError, match="unpacks to over"):
+    with pytest.raises(DaziError, match="unpacks to far more"):
         SavedChat(saved(gzip.compress(b" " * 1_000_000) * 60))
 
 

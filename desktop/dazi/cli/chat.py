@@ -1,5 +1,6 @@
 """`dazi chat`."""
 
+import itertools
 import sys
 from argparse import Namespace
 
@@ -7,4 +8,6 @@ from dazi.chat.saved import chat_line, read_chat
 
 
 def show(options: Namespace) -> None:
-    sys.stdout.writelines(f"{chat_line(comment)}\n" for comment in read_chat(options.file))
+    lines = (f"{chat_line(comment)}\n" for comment in read_chat(options.file))
+    while batch := "".join(itertools.islice(lines, 100)):  # The output may be unbuffered.
+        sys.stdout.write(batch)

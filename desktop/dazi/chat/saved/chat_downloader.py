@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from dazi.chat.comment import Comment, Removal
-from dazi.chat.saved.reading import Number, typed_elements, typed_lines
+from dazi.chat.saved.reading import Number, typed_entries
 from dazi.chat.twitch_lines import MODERATOR_BADGES
 from dazi.errors import DaziError
 from dazi.recent import Recent
@@ -65,18 +65,10 @@ class _Entry(Struct):
     ban_duration: int | None = None
 
 
-def read_lines(path: Path) -> Iterator[Comment | Removal]:
-    return _read(path, typed_lines(path, _Entry))
-
-
-def read_array(path: Path) -> Iterator[Comment | Removal]:
-    return _read(path, typed_elements(path, "item", _Entry))
-
-
-def _read(path: Path, entries: Iterator[_Entry]) -> Iterator[Comment | Removal]:
+def read(path: Path, is_array: bool) -> Iterator[Comment | Removal]:
     batches: Recent[str, None] = Recent(1000)
     t, start, is_understood = 0.0, None, False
-    for entry in entries:
+    for entry in typed_entries(path, _Entry, is_array):
         if entry.timestamp and start is None:
             start = entry.timestamp / 1e6 - (entry.time_in_seconds or t)
         if entry.time_in_seconds is not None:

@@ -30,13 +30,14 @@ class ChatLine(Record):
         return Comment(**self.__dict__)
 
 
-def read_lines(path: Path) -> Iterator[Comment]:
-    return (line.comment() for line in read_json_lines(path, ChatLine))
+def read(path: Path, is_array: bool) -> Iterator[Comment]:
+    lines = _elements(path) if is_array else read_json_lines(path, ChatLine)
+    return (line.comment() for line in lines)
 
 
-def read_array(path: Path) -> Iterator[Comment]:
-    for number, element in enumerate(json_elements(path, "item"), 1):
-        yield checked(element, ChatLine, f"{path}, comment {number}").comment()
+def _elements(path: Path) -> Iterator[ChatLine]:
+    for number, element in enumerate(json_elements(path), 1):
+        yield checked(element, ChatLine, f"{path}, comment {number}")
 
 
 def chat_line(comment: Comment) -> str:

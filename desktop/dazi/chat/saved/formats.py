@@ -1,11 +1,11 @@
 """Tells a saved chat's format from how the file begins."""
 
+import io
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-
-import ijson
 
 from dazi.chat.comment import Comment, Removal
 from dazi.chat.saved import (
@@ -18,6 +18,7 @@ from dazi.chat.saved import (
     twitch_irc,
     yt_dlp,
 )
+from dazi.chat.saved.json_stream import JsonStream
 from dazi.chat.saved.reading import is_gzip
 from dazi.errors import DaziError
 from dazi.files import open_text
@@ -57,23 +58,20 @@ def _reader_for(path: Path) -> Reader:
 
 def _json_reader(keys: set[str], is_array: bool) -> Reader:
     if not keys & {"t", "text"}:
-        if "replaychatitemaction" in keys and not is_array:
-            return yt_dlp.read
-        if keys & {"fileinfo", "streamer", "video", "comments"} and not is_array:
+        if "replaychatitemaction" in keys:
+            return partial(yt_dlp.read, is_array=is_array)
+        if keys & {"fileinfo", "streamer", "video", "comments", "embeddeddata"} and not is_array:
             return twitch_downloader.read
         if keys & {"message", "message_id", "message_type", "action_type", "time_in_seconds"}:
-            return chat_downloader.read_array if is_array else chat_downloader.read_lines
-    return chat_lines.read_array if is_array else chat_lines.read_lines
+            return partial(chat_downloader.read, is_array=is_array)
+    return partial(chat_lines.read, is_array=is_array)
 
 
 def _first_keys(head: str) -> set[str]:
     """Those of the first JSON object, as far as the head goes."""
-    keys, depth = set(), 0
-    with suppress(ijson.JSONError, UnicodeError):
-        for event, value in ijson.basic_parse(head.encode(), multiple_values=True):
-            depth += (event == "start_map") - (event == "end_map")
-            if event == "map_key" and depth == 1:
-                keys.add(value.strip().lower())
-            elif event == "end_map" and depth == 0:
-                break
+    keys, start = set(), JsonStream(io.StringIO(head.removeprefix("[")), _HEAD)
+    with suppress(ValueError):
+        for key in start.each_key():
+            keys.add(key.strip().lower())
+            start.value()
     return keys

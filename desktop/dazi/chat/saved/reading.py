@@ -1,15 +1,14 @@
 """Reading a large file a piece at a time, with its faults explained."""
 
-import codecs
 import gzip
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-import ijson
 import msgspec
 
+from dazi.chat.saved.json_stream import JsonStream
 from dazi.errors import DaziError
 from dazi.files import open_text
 
@@ -35,7 +34,11 @@ def lines_of(path: Path) -> Iterator[str]:
             yield line
 
 
-def typed_lines(path: Path, shape: type[T]) -> Iterator[T]:
+def typed_entries(path: Path, shape: type[T], is_array: bool) -> Iterator[T]:
+    return typed_elements(path, shape) if is_array else _typed_lines(path, shape)
+
+
+def _typed_lines(path: Path, shape: type[T]) -> Iterator[T]:
     """JSON Lines. Fields that the shape lacks are skipped unread, and they are most of a line."""
     decode = msgspec.json.Decoder(shape, strict=False).decode
     for number, line in enumerate(lines_of(path), 1):
@@ -46,36 +49,33 @@ def typed_lines(path: Path, shape: type[T]) -> Iterator[T]:
             raise DaziError(f"{path}, line {number}: {error}.") from error
 
 
-def typed_elements(path: Path, where: str, shape: type[T]) -> Iterator[T]:
-    for number, element in enumerate(json_elements(path, where), 1):
+def typed_elements(path: Path, shape: type[T], key: str = "") -> Iterator[T]:
+    for number, element in enumerate(json_elements(path, key), 1):
         try:
             yield msgspec.convert(element, shape, strict=False)
         except msgspec.ValidationError as error:
             raise DaziError(f"{path}, comment {number}: {error}.") from error
 
 
-def json_elements(path: Path, where: str) -> Iterator[Any]:
-    """The elements of one array in a JSON document, which may be gzipped."""
+def json_elements(path: Path, key: str = "") -> Iterator[Any]:
+    """Those of the array that a document is, or holds under this key. It may be gzipped."""
+    most = max(_ALWAYS_UNPACKED, _LARGEST_EXPANSION * path.stat().st_size)
+    count = 0
     try:
-        with _Unpacked(path) if is_gzip(path) else path.open("rb") as file:
-            if file.read(len(codecs.BOM_UTF8)) != codecs.BOM_UTF8:
-                file.seek(0)
-            yield from ijson.items(file, where, use_float=True)
-    except (ijson.JSONError, UnicodeError, EOFError, zlib.error, gzip.BadGzipFile) as error:
-        detail = error.args[0]
-        cause = detail.decode(errors="replace") if isinstance(detail, bytes) else str(error)
-        raise DaziError(
-            f"{path}: damaged or cut short ({cause.splitlines()[0].rstrip('.')})."
-        ) from error
-
-
-class _Unpacked(gzip.GzipFile):
-    def __init__(self, path: Path) -> None:
-        super().__init__(path)
-        self._path = path
-        self._most = max(_ALWAYS_UNPACKED, _LARGEST_EXPANSION * path.stat().st_size)
-
-    def read(self, size: int | None = -1) -> bytes:
-        if self.tell() > self._most:
-            raise DaziError(f"{self._path}: unpacks to over {_LARGEST_EXPANSION} times its size.")
-        return super().read(size)
+        with (
+            gzip.open(path, "rt", encoding="utf-8-sig")
+            if is_gzip(path)
+            else open_text(path) as file
+        ):
+            document = JsonStream(file, most)
+            if key:
+                document.find(key)
+            for element in document.elements():
+                count += 1
+                yield element
+            if not key and document.peek():
+                raise ValueError("more follows the end of the list")
+    except (ValueError, EOFError, zlib.error, gzip.BadGzipFile) as error:
+        cause = error if type(error) is ValueError else "a damaged archive, or one cut short"
+        place = f", after comment {count}" if count else ""
+        raise DaziError(f"{path}{place}: {cause}.") from error

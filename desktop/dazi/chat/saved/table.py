@@ -2,16 +2,17 @@
 
 import csv
 import itertools
+import math
 import re
 from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dazi.chat.amounts import amount_in
 from dazi.chat.comment import Comment
 from dazi.chat.saved.reading import lines_of
+from dazi.chat.saved.table_times import UNIX_TIME, YEAR_LAST, seconds_in
 from dazi.errors import DaziError
 
 # For each field, the headings that mean it, the likeliest first.
@@ -31,11 +32,9 @@ _HEADINGS = {
 }
 _DELIMITERS = ",;\t|"
 _MOST_TITLE_ROWS = 20
-_SECONDS = re.compile(r"-?\d{1,19}(?:[.,]\d+)?")
-_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
-_CLOCK = re.compile(r"(-?)(?:(\d{1,3}):)?(\d{1,4}):([0-5]\d(?:[.,]\d+)?)")
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)[ T]+(\d\d?)(:\d\d.*?)(?: ?UTC)?")
-_UNIX_TIME = 1e8  # Any more seconds than this count from 1970.
+_DAY = 86_400
+_LONGEST_STREAM = 7 * _DAY
+_SPREADSHEET_DAYS = 36_526  # The year 2000, as a spreadsheet counts.
 
 
 @dataclass(frozen=True)
@@ -44,21 +43,20 @@ class _Layout:
     lines_above: int
     width: int
     columns: dict[str, int]
-    is_in_milliseconds: bool = False
+    unit: float = 1
+    """Of the times, in seconds."""
+    start: float = 0
+    is_day_first: bool = False
 
 
 def read(path: Path) -> Iterator[Comment]:
-    layout = _layout(path)
-    start = 0.0
-    with closing(_rows(path, layout)) as rows:
-        if next(rows, (0.0, []))[0] > _UNIX_TIME:  # Dates count from the earliest of them.
-            start = min(moment for moment, _ in _rows(path, layout))
+    layout = _with_start(path, _layout(path))
     columns = [layout.columns.get(name, -1) for name in _HEADINGS][1:]
-    for moment, row in _rows(path, layout):
+    for moment, row in _timed_rows(path, layout):
         row.append("")  # for the columns that are missing
         author, text, own_id, author_id, kind, paid, parent = [row[i].strip() for i in columns]
-        amount = amount_in(paid) if re.search("[1-9]", paid) else 0
-        t = round(moment - start, 3)
+        amount = amount_in(paid) if paid and re.search("[1-9]", paid) else 0
+        t = round((moment - layout.start) * layout.unit, 3)
         yield Comment(t, author, text, own_id, author_id, kind.lower(), amount, parent)
 
 
@@ -79,14 +77,13 @@ def _layout(path: Path) -> _Layout:
         }
         missing = [field for field in ("t", "author", "text") if field not in columns]
         if not missing:
-            is_in_milliseconds = names[columns["t"]].endswith("ms")
-            return _Layout(delimiter, number + 1, len(cells), columns, is_in_milliseconds)
+            unit = 0.001 if names[columns["t"]].endswith("ms") else 1
+            return _Layout(delimiter, number + 1, len(cells), columns, unit)
         if len(missing) == 1:
             lacking = lacking or {"t": "time"}.get(missing[0], missing[0])
     for number, delimiter, cells in splits[: len(_DELIMITERS)]:
-        with suppress(ValueError):
-            if len(cells) == 3 and _seconds(cells[0].strip(), delimiter) >= 0:
-                return _Layout(delimiter, number, 3, {"t": 0, "author": 1, "text": 2})
+        if len(cells) == 3 and _is_time(cells[0].strip()):
+            return _Layout(delimiter, number, 3, {"t": 0, "author": 1, "text": 2})
     if lacking:
         raise DaziError(f"{path}: the table has no column headed {lacking}.")
     raise DaziError(
@@ -94,6 +91,53 @@ def _layout(path: Path) -> _Layout:
         "yt-dlp, chat-downloader and Chatterino, Bilibili XML, raw Twitch IRC, and CSV with the "
         "columns time, author and text."
     )
+
+
+def _with_start(path: Path, layout: _Layout) -> _Layout:
+    """Dates count from the earliest of them, which takes one more pass to find."""
+    with closing(_rows(path, layout)) as rows:
+        first = next((row[layout.columns["t"]].strip() for _, row in rows), "")
+    if YEAR_LAST.match(first):
+        return _with_date_order(path, layout)
+    with closing(_timed_rows(path, layout)) as timed:
+        if next(timed, (0, []))[0] < _SPREADSHEET_DAYS:
+            return layout
+    earliest, span = _extent(path, layout)
+    if earliest > UNIX_TIME:
+        return replace(layout, start=earliest, unit=1)
+    is_in_days = 0 < span < 1 and len(first) > len("45678.123")
+    return replace(layout, start=earliest, unit=_DAY) if is_in_days else layout
+
+
+def _with_date_order(path: Path, layout: _Layout) -> _Layout:
+    """Only the time between comments matters, and the wrong order makes a night last a month."""
+    faults = []
+    for is_day_first in (False, True):
+        ordered = replace(layout, is_day_first=is_day_first)
+        try:
+            earliest, span = _extent(path, ordered)
+        except DaziError as fault:
+            faults.append(fault)
+            continue
+        if span < _LONGEST_STREAM:
+            return replace(ordered, start=earliest)
+    if len(faults) == 2:
+        raise faults[0]
+    raise DaziError(f"{path}: the dates can be read two ways. Write them as 2025-03-14 21:05:09.")
+
+
+def _extent(path: Path, layout: _Layout) -> tuple[float, float]:
+    """The earliest time, and how long after it the latest is."""
+    earliest, latest = math.inf, -math.inf
+    for moment, _ in _timed_rows(path, layout):
+        earliest, latest = min(earliest, moment), max(latest, moment)
+    return earliest, latest - earliest
+
+
+def _is_time(cell: str) -> bool:
+    with suppress(ValueError):
+        return bool(YEAR_LAST.match(cell)) or seconds_in(cell, has_decimal_commas=True) >= 0
+    return False
 
 
 def _is_filled(numbered: tuple[int, str]) -> bool:
@@ -104,41 +148,31 @@ def _cells(line: str, delimiter: str) -> list[str]:
     return next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True))
 
 
-def _rows(path: Path, layout: _Layout) -> Generator[tuple[float, list[str]], None, None]:
+def _timed_rows(path: Path, layout: _Layout) -> Generator[tuple[float, list[str]], None, None]:
+    column, has_decimal_commas = layout.columns["t"], layout.delimiter == ";"
+    for number, row in _rows(path, layout):
+        try:
+            yield seconds_in(row[column].strip(), has_decimal_commas, layout.is_day_first), row
+        except ValueError as error:
+            raise DaziError(f"{path}, line {number}: {error}.") from error
+
+
+def _rows(path: Path, layout: _Layout) -> Generator[tuple[int, list[str]], None, None]:
+    """Each with the number of its last line."""
     lines = itertools.islice(lines_of(path), layout.lines_above, None)
     rows = csv.reader(lines, delimiter=layout.delimiter, skipinitialspace=True, strict=True)
-    time_column, needed = layout.columns["t"], 1 + max(layout.columns.values())
+    needed = 1 + max(layout.columns.values())
     try:
         for row in rows:
+            number = layout.lines_above + rows.line_num
             if not "".join(row).strip():
                 continue
-            if len(row) < needed or any(map(str.strip, row[layout.width :])):
-                raise ValueError(
-                    f"{len(row)} cells where {layout.width} belong. Put text that holds "
-                    f"{layout.delimiter!r} in double quotes"
+            if len(row) < needed or "".join(row[layout.width :]).strip():
+                raise DaziError(
+                    f"{path}, line {number}: {len(row)} cells where {layout.width} belong. "
+                    f"Put text that holds {layout.delimiter!r} in double quotes."
                 )
-            moment = _seconds(row[time_column].strip(), layout.delimiter)
-            moment /= 1000 if layout.is_in_milliseconds else 1
-            while moment > 100 * _UNIX_TIME:  # in milliseconds or finer
-                moment /= 1000
-            yield moment, row
-    except (ValueError, csv.Error) as error:
-        cause = f"bad quotes ({error})" if isinstance(error, csv.Error) else error
-        raise DaziError(f"{path}, line {layout.lines_above + rows.line_num}: {cause}.") from error
-
-
-def _seconds(cell: str, delimiter: str) -> float:
-    """From the start of the stream or, for a date, from 1970."""
-    if _SECONDS.fullmatch(cell):
-        if delimiter != ";" and _THOUSANDS.fullmatch(cell):
-            raise ValueError(f"the time {cell} can be read two ways. Write it without a comma")
-        return float(cell.replace(",", "."))
-    if clock := _CLOCK.fullmatch(cell):
-        sign, hours, minutes, seconds = clock.groups("0")
-        total = int(hours) * 3600 + int(minutes) * 60 + float(seconds.replace(",", "."))
-        return -total if sign else total
-    if date := _YEAR_FIRST.fullmatch(cell):
-        with suppress(ValueError):
-            moment = datetime.fromisoformat("{}-{:0>2}-{:0>2}T{:0>2}{}".format(*date.groups()))
-            return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
-    raise ValueError(f"{cell[:40]!r} is not a time. Write seconds, 1:05:09 or 2025-03-14 21:05:09")
+            yield number, row
+    except csv.Error as error:
+        number = layout.lines_above + rows.line_num
+        raise DaziError(f"{path}, line {number}: bad quotes ({error}).") from error

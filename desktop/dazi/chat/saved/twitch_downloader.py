@@ -6,10 +6,9 @@ from pathlib import Path
 from msgspec import Struct, field
 
 from dazi.chat.comment import Comment
-from dazi.chat.saved.reading import Number, json_elements, typed_elements
+from dazi.chat.saved.reading import Number, typed_elements
 from dazi.chat.saved.twitch_notices import Notices
 from dazi.chat.twitch_lines import MODERATOR_BADGES
-from dazi.errors import DaziError
 
 
 class _Commenter(Struct):
@@ -41,8 +40,8 @@ class _Entry(Struct):
 
 
 def read(path: Path) -> Iterator[Comment]:
-    notices, entry = Notices(), None
-    for entry in typed_elements(path, "comments.item", _Entry):
+    notices = Notices()
+    for entry in typed_elements(path, _Entry, "comments"):
         commenter, message = entry.commenter or _Commenter(), entry.message
         author = commenter.display_name or commenter.name or ""
         text = message.body or "".join(part.text or "" for part in message.fragments or ())
@@ -63,5 +62,3 @@ def read(path: Path) -> Iterator[Comment]:
             amount=amount,
             is_moderator=any(badge.id in MODERATOR_BADGES for badge in message.user_badges or ()),
         )
-    if entry is None and next(json_elements(path, "comments"), None) != []:
-        raise DaziError(f"{path}: not a TwitchDownloader chat, since it has no list of comments.")

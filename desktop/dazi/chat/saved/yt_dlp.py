@@ -7,7 +7,7 @@ from msgspec import Struct, field
 
 from dazi.chat.amounts import amount_in
 from dazi.chat.comment import Comment, Removal
-from dazi.chat.saved.reading import Number, typed_lines
+from dazi.chat.saved.reading import Number, typed_entries
 from dazi.recent import Recent
 
 
@@ -106,10 +106,10 @@ _KINDS = {
 }
 
 
-def read(path: Path) -> Iterator[Comment | Removal]:
+def read(path: Path, is_array: bool) -> Iterator[Comment | Removal]:
     seen: Recent[tuple[str, str, str], None] = Recent(5000)  # Pages overlap.
     t = 0.0
-    for line in typed_lines(path, _Line):
+    for line in typed_entries(path, _Line, is_array):
         replay = line.replay_chat_item_action
         for offset in (line.video_offset_time_msec, replay.video_offset_time_msec):
             t = t if offset is None else max(0.0, offset / 1000)

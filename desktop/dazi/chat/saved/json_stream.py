@@ -1,0 +1,94 @@
+"""One large JSON document, a value at a time.
+
+The standard decoder reads each value. ijson takes twice as long, and bounds neither a value's size
+nor its depth."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, TextIO
+
+_CHUNK = 262_144  # characters
+_LONGEST_VALUE = 16_000_000
+_SPACE = re.compile(r"\s*")
+_HALF_A_CHARACTER = re.compile(
+    r"\\u[dD](?:[89abAB]..(?!\\u[dD][c-fC-F])|(?<!\\u[dD][89abAB]..\\u[dD])[c-fC-F])"
+)
+_decode = json.JSONDecoder().raw_decode
+
+
+class JsonStream:
+    """Its faults are `ValueError`s."""
+
+    def __init__(self, file: TextIO, most_characters: int) -> None:
+        self._file, self._left = file, most_characters
+        self._text, self._at = "", 0
+
+    def each_key(self) -> Iterator[str]:
+        """An object's. The caller reads each one's value before it asks for the next."""
+        for _ in self._members("{", "}"):
+            key = str(self.value())
+            self._take(":")
+            yield key
+
+    def find(self, wanted: str) -> None:
+        """Go to an object's value for this key."""
+        for key in self.each_key():
+            if key == wanted:
+                return
+            self.value()
+        raise ValueError(f"it has no {wanted}")
+
+    def elements(self) -> Iterator[Any]:
+        return (self.value() for _ in self._members("[", "]"))
+
+    def value(self) -> Any:
+        self.peek()
+        while True:
+            try:
+                value, end = _decode(self._text, self._at)
+            except RecursionError:
+                raise ValueError("nested too deeply") from None
+            except json.JSONDecodeError as error:
+                pending = len(self._text) - self._at
+                if pending < _LONGEST_VALUE and self._read(pending):
+                    continue
+                raise ValueError(f"damaged, cut short or too long ({error.msg})") from None
+            if len(self._text) - end < 32 and self._read():  # A number may go on.
+                continue
+            if _HALF_A_CHARACTER.search(self._text, self._at, end):  # An emoji that was cut in two.
+                value = json.loads(json.dumps(value, ensure_ascii=False).encode(errors="ignore"))
+            self._at = end
+            return value
+
+    def peek(self) -> str:
+        """The next mark; empty at the end."""
+        while True:
+            self._at = space.end() if (space := _SPACE.match(self._text, self._at)) else self._at
+            if self._at < len(self._text) or not self._read():
+                return self._text[self._at : self._at + 1]
+
+    def _members(self, opening: str, closing: str) -> Iterator[None]:
+        self._take(opening)
+        if self.peek() == closing:
+            self._at += 1
+            return
+        yield
+        while self._take("," + closing) == ",":
+            yield
+
+    def _take(self, marks: str) -> str:
+        mark = self.peek()
+        if not mark or mark not in marks:
+            raise ValueError(f"damaged or cut short (expected {' or '.join(marks)})")
+        self._at += 1
+        return mark
+
+    def _read(self, at_least: int = 0) -> bool:
+        more = self._file.read(max(_CHUNK, at_least))
+        self._left -= len(more)
+        if self._left < 0:
+            raise ValueError("unpacks to far more than a chat of its size does")
+        if more:
+            self._text, self._at = self._text[self._at :] + more, 0
+        return bool(more)
