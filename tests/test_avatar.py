@@ -136,9 +136,10 @@ def test_pictures_are_known_by_the_names_that_people_give(tmp_path, names):
 
 
 def test_the_nearest_picture_stands_in(tmp_path):
-    names = ["idle.png", "blink.png", "talk1.png", "talk3.png", "love.png", "love talk1.png"]
+    names = ["idle.png", "blink.png", "talk1.png", "talk3.png", "love.png", "love talk.png"]
     shown = picture_set(tmp_path, [*names, "angry.png", "happy/idle.png", "happy/talk.png"])
     assert [shown("sad", mouth) for mouth in (0, 1, 3)] == ["idle.png", "talk1.png", "talk3.png"]
+    assert shown("neutral", 2) in ("talk1.png", "talk3.png")
     assert shown("neutral", 3, True) == "talk3.png"
     assert shown("amused", 1) == "happy/talk.png"
     assert shown("grumpy", 3, True) == "angry.png"

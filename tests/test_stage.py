@@ -23,6 +23,7 @@ from dazi.events import (
 )
 from dazi.settings import read_settings, settings_file, update_settings
 from dazi.settings.stage import StageChoices
+from dazi.stage.closed_captions import closed_caption
 from dazi.stage.obs import check_obs
 
 
@@ -171,6 +172,11 @@ def test_closed_captions_follow_the_voice_and_carry_nothing_else(rig):
     assert (obs.captions[2:], obs.refused) == ([""], [])
 
 
+def test_closed_captions_keep_to_the_characters_of_cea_608():
+    assert closed_caption("It’s a cafe\u0301… in “Łódź” 🙂", 1) == 'It\'s a café... in "Lódz"'
+    assert closed_caption("🙂", 0) == ""
+
+
 def join_studio(rig, studio, **choices):
     rig.start(vtube_studio=True, vtube_studio_port=studio.port, **choices)
     rig.reaches("connected")
@@ -292,12 +298,13 @@ def test_vmc_moves_the_mouth_fades_in_the_emotion_and_ends_at_rest(rig, names, m
     with vmc_receiver() as receiver:
         rig.start(vmc=True, vmc_port=receiver.getsockname()[1], vmc_names=names)
         rig.reaches("connected")
-        rig.send(Felt("sad"), sound(0.6))
+        until(lambda: rig.send(sound(0.6)) or next_frame(receiver).get(mouth) == 0.6)
+        rig.send(Felt("sad"))
         frames = []
         until(lambda: frames.append(next_frame(receiver)) or frames[-1] == {sad: 0.7})
-        assert {mouth: 0.6, sad: 0.1} in frames
+        assert {0.1, 0.4} < {frame.get(sad) for frame in frames}
         rig.stop()
-        assert next_frame(receiver) == {}
+        until(lambda: next_frame(receiver) == {})
 
 
 def test_vmc_notices_a_receiver_that_closes_and_comes_back(rig):

@@ -14,6 +14,8 @@ const chosenParts = options.get("show")?.split(/[ ,]+/);
 const sample = options.has("preview") && (SAMPLES[options.get("preview")] ?? SAMPLES.en);
 const voice = new Voice();
 let pictures = new Map();
+let posesReceived = 0;
+let poseShown = 0;
 
 function setUp({ theme, side, show, pictures: paths }) {
   root.dataset.theme = options.get("theme") ?? theme;
@@ -21,7 +23,10 @@ function setUp({ theme, side, show, pictures: paths }) {
   root.dataset.show = (chosenParts ?? show).filter((name) => name !== "voice").join(" ");
   delete root.dataset.offline;
   // Loaded ahead, so that the first word does not flicker.
-  const load = (src) => pictures.get(src) ?? Object.assign(new Image(), { src, alt: "" });
+  const load = (src) =>
+    pictures.get(src)?.naturalWidth
+      ? pictures.get(src)
+      : Object.assign(new Image(), { src, alt: "" });
   const isShown = root.dataset.show.includes("avatar");
   pictures = new Map(isShown ? paths.map((path) => [path, load(path)]) : []);
 }
@@ -36,6 +41,16 @@ function showPose({ picture, emotion, mouth }) {
   }
   avatar.dataset.emotion = emotion;
   avatar.style.setProperty("--mouth", mouth);
+}
+
+// After a cut the delay is gone, and a pose that still waits must not open the mouth again.
+function showPoseWithTheSound(pose) {
+  const number = ++posesReceived;
+  setTimeout(() => {
+    if (number < poseShown) return;
+    poseShown = number;
+    showPose(pose);
+  }, voice.delay * 1000);
 }
 
 function showWords(id, texts) {
@@ -59,7 +74,7 @@ function receive({ data }) {
   if (data instanceof ArrayBuffer) return data.byteLength ? voice.play(data) : voice.hush();
   const { setup, pose, comment, caption } = JSON.parse(data);
   if (setup) setUp(setup);
-  if (pose) setTimeout(showPose, voice.delay * 1000, pose);
+  if (pose) showPoseWithTheSound(pose);
   if (comment) showComment(comment);
   if (caption) showCaption(caption);
 }
@@ -73,8 +88,9 @@ function connect(pause) {
   socket.onmessage = receive;
   socket.onclose = () => {
     root.dataset.offline = "";
-    for (const [path, image] of pictures) if (!image.naturalWidth) pictures.delete(path);
     voice.hush();
+    const [atRest] = pictures.keys();
+    showPoseWithTheSound({ picture: atRest, emotion: "neutral", mouth: 0 });
     showComment({});
     showCaption({});
     setTimeout(connect, pause, Math.min(pause * 2, 3000));

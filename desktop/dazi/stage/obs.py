@@ -3,7 +3,6 @@
 import asyncio
 import base64
 import hashlib
-import textwrap
 import time
 from collections.abc import Callable
 from typing import Any
@@ -13,16 +12,16 @@ from dazi.events import Emit, Event
 from dazi.keys import read_key
 from dazi.settings.stage import StageChoices
 from dazi.stage import link
+from dazi.stage.closed_captions import closed_caption
 from dazi.stage.link import Closed, Link, open_link
 from dazi.stage.part import Bell, Part, Refused, until_one_ends
-from dazi.stage.scene import Scene, Words
-from dazi_models.text import language_of
+from dazi.stage.scene import Scene
+from dazi_models.text import main_language
 
 _IDENTIFY, _IDENTIFIED, _REQUEST = 1, 2, 6
 _OUTPUT_EVENTS = 64
 _WRONG_PASSWORD, _KICKED = 4009, 4011
 _IS_LIVE = {"OBS_WEBSOCKET_OUTPUT_STARTED": True, "OBS_WEBSOCKET_OUTPUT_STOPPED": False}
-_LONGEST_CAPTION = 60  # Two lines of CEA-608. OBS cuts off what is too long.
 _WHERE = "Tools > WebSocket Server Settings in OBS"
 
 
@@ -87,30 +86,17 @@ class Obs(Part):
     async def _send_captions(self, obs: Link) -> None:
         sent = ""
         while True:
-            caption = _closed_caption(self._scene.words(time.monotonic())) if self._is_live else ""
-            if language_of(caption) == "zh":
+            now = time.monotonic()
+            words = self._scene.words(now)
+            clause = words.clauses[-1] if words.clauses and self._is_live else ""
+            if main_language(clause) == "zh":
                 self._tell("Closed captions in OBS cannot carry Chinese. The overlay's can.")
-                caption = ""
+                clause = ""
+            caption = closed_caption(clause, words.share)
             if caption != sent and self._is_live:
                 await _request(obs, "SendStreamCaption", captionText=caption)
             sent = caption
-            await self._bell.wait(self._scene.still_for(time.monotonic()))
-
-
-def _closed_caption(words: Words) -> str:
-    """The piece of the clause that the voice has reached."""
-    if not words.clauses:
-        return ""
-    clause = words.clauses[-1]
-    count = -(-len(clause) // (_LONGEST_CAPTION - 10))
-    width = _LONGEST_CAPTION if len(clause) <= _LONGEST_CAPTION else len(clause) // count + 10
-    pieces = textwrap.wrap(clause, width) or [""]
-    reached = words.share * sum(map(len, pieces))
-    for piece in pieces:
-        reached -= len(piece)
-        if reached < 0:
-            break
-    return piece
+            await self._bell.wait(self._scene.still_for(now))
 
 
 async def _identify(obs: Link, password: str) -> None:

@@ -183,7 +183,7 @@ class Overlay(Part):
             "theme": choices.overlay_theme,
             "side": choices.overlay_side,
             "show": [part for part, is_shown in parts.items() if is_shown],
-            "pictures": list(dict.fromkeys(self._pictures.values())),
+            "pictures": list(dict.fromkeys(self._pictures.values())),  # The first is at rest.
         }
 
     def _state_at(self, now: float) -> dict[str, Any]:

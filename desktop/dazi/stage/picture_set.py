@@ -29,28 +29,46 @@ def read_picture_set(folder: Path) -> dict[Pose, Picture]:
 
 
 def _files_by_pose(folder: Path) -> dict[Pose, Path]:
-    if not folder.is_dir():
-        raise DaziError(f"{folder}: not a folder. The avatar is a folder of pictures.")
-    files = list(islice(chain(folder.glob("*"), folder.glob("*/*")), _MOST_FILES + 1))
-    if len(files) > _MOST_FILES:
-        raise DaziError(f"{folder}: more than {_MOST_FILES} files. Give the avatar its own folder.")
+    names = {file: read_name(str(file.with_suffix(""))) for file in _picture_files(folder)}
     rivals = defaultdict(list)
-    for file in (file.relative_to(folder) for file in files):
-        if file.suffix.lower() in _SUFFIXES and not any(p.startswith(".") for p in file.parts):
-            name = read_name(str(file.with_suffix("")))
-            rivals[Pose(name.emotion, name.mouth, name.is_blinking)].append((name.doubt, file))
-    if not rivals:
-        raise DaziError(f"{folder}: no PNG, GIF, WebP or JPEG pictures.")
+    for file in sorted(names, key=lambda file: (names[file].doubt, file)):
+        name = names[file]
+        rivals[Pose(name.emotion, name.mouth, name.is_blinking)].append(file)
+    # Where love.png loses to idle.png, love-talk.png is no neutral face either.
+    strays = {
+        names[other].unknown
+        for best, *others in rivals.values()
+        for other in others
+        if len(names[other].unknown) > len(names[best].unknown)
+    }
     chosen = {}
-    for pose in sorted(rivals, key=POSES.index):
-        (doubt, best), *others = sorted(rivals[pose])
-        if others and others[0][0] == doubt:
+    for pose, (best, *others) in rivals.items():
+        if names[best].unknown in strays:
+            continue
+        if others and names[others[0]].doubt == names[best].doubt:
             raise DaziError(
-                f"{folder}: cannot tell {best} from {others[0][1]} by name. Name each picture "
+                f"{folder}: cannot tell {best} from {others[0]} by name. Name each picture "
                 "for its pose, as in idle.png, talk.png, blink.png and happy-talk.png."
             )
         chosen[pose] = folder / best
     return chosen
+
+
+def _picture_files(folder: Path) -> list[Path]:
+    """Relative to the folder, and one level of folders down."""
+    if not folder.is_dir():
+        raise DaziError(f"{folder}: not a folder. The avatar is a folder of pictures.")
+    found = list(islice(chain(folder.glob("*"), folder.glob("*/*")), _MOST_FILES + 1))
+    if len(found) > _MOST_FILES:
+        raise DaziError(f"{folder}: more than {_MOST_FILES} files. Give the avatar its own folder.")
+    files = [
+        file
+        for file in (path.relative_to(folder) for path in found)
+        if file.suffix.lower() in _SUFFIXES and not any(p.startswith(".") for p in file.parts)
+    ]
+    if not files:
+        raise DaziError(f"{folder}: no PNG, GIF, WebP or JPEG pictures.")
+    return files
 
 
 def _read(file: Path) -> Picture:

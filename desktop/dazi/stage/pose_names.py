@@ -35,8 +35,10 @@ class Named:
     emotion: str
     mouth: int
     is_blinking: bool
+    unknown: frozenset[str]
+    """The words that say nothing of a pose."""
     doubt: tuple[int, bool]
-    """How many words meant nothing, and whether they all did. The lowest is the best name."""
+    """How many those are, and whether they are all that there is. Lower is better."""
 
 
 def read_name(name: str) -> Named:
@@ -46,12 +48,13 @@ def read_name(name: str) -> Named:
     mouths = [step for step, names in _MOUTHS.items() if _has(words, names)]
     if mouths == [2] and (step := words[-1].lstrip("0")) in ("1", "2", "3"):
         mouths, words = [int(step)], words[:-1]  # talk1, talk2, talk3
-    unknown = sum(word not in _KNOWN for word in words)
+    unknown = frozenset(words).difference(_KNOWN)
     return Named(
         emotions[-1] if emotions else "neutral",
         1 if 1 in mouths else max(mouths, default=0),
         _has(words, _BLINKS),
-        (unknown, unknown == len(words)),
+        unknown,
+        (len(unknown), unknown == set(words)),
     )
 
 

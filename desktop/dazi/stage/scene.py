@@ -29,6 +29,12 @@ class Scene:
         self._sounded_at = -math.inf
         self._clear()
 
+    def _clear(self) -> None:
+        self._answering = Speaking(None, "", "")
+        self._clauses: tuple[str, ...] = ()
+        self._seconds = self._played = 0.0
+        self._until = math.inf
+
     def __call__(self, event: Event) -> None:
         now = self._clock()
         if is_cut(event) or now >= self._until:
@@ -62,9 +68,3 @@ class Scene:
     def still_for(self, now: float) -> float:
         """The seconds until the words change if no event comes."""
         return self._until - now if now < self._until else math.inf
-
-    def _clear(self) -> None:
-        self._answering = Speaking(None, "", "")
-        self._clauses: tuple[str, ...] = ()
-        self._seconds = self._played = 0.0
-        self._until = math.inf

@@ -21,7 +21,7 @@ _NAMES = {
 _STRENGTH = 0.7  # At full strength, an expression leaves the mouth no room to move.
 _FADE_STEP = 0.1
 _FRAME = 1 / 30
-REFUSED_WITHIN = 0.2
+_REFUSED_WITHIN = 0.2
 
 
 class Vmc(Part):
@@ -55,7 +55,7 @@ class Vmc(Part):
 
     async def _perform(self, out: socket.socket) -> None:
         self._send(out, {})
-        await asyncio.sleep(REFUSED_WITHIN)
+        await asyncio.sleep(_REFUSED_WITHIN)
         self._set_state("connected")
         sent: dict[str, float] = {}
         while True:
