@@ -100,6 +100,8 @@ class LiveChat(ABC):
                 dropped = error
             except OSError as error:
                 dropped = Dropped(error.strerror or "no answer")
+            except (ValueError, OverflowError):
+                dropped = Dropped("the server's address or answer is not understood")
             # A link that drops as soon as it is made counts as a failure too.
             has_lasted = was_up and loop.time() - began > 2 * patience.heartbeat + patience.answer
             failures = 1 if has_lasted else failures + 1

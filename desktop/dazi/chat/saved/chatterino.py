@@ -14,7 +14,7 @@ from dazi.recent import Recent
 
 BEGINNING = re.compile(r"# Start logging at |\[\d\d?:\d\d", re.IGNORECASE)
 _START = re.compile(r"# Start logging at (\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)", re.IGNORECASE)
-_STAMP = re.compile(r"\[(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([AaPp][Mm])?\] +")
+_STAMP = re.compile(r"\[(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([AaPp][Mm])?\]\s*")
 _MESSAGE = re.compile(r"(?:([!-~]*[^ -~]\S*) )?([A-Za-z0-9_]{1,25}):(?: (.*))?")
 _DELETED = re.compile(r"A message from (\w+) was deleted: (.*)")
 _BANNED = re.compile(
