@@ -1,4 +1,4 @@
-"""The small generator as a torch model, with the adapter that gives it a streamer's manner."""
+"""A generator as a torch model, with the adapter that gives it a streamer's manner."""
 
 from pathlib import Path
 from typing import Any
@@ -20,9 +20,13 @@ def with_adapter(source: Path, adapter: Path | None = None) -> Any:
         r=_RANK,
         lora_alpha=2 * _RANK,
         target_modules=[f"{name}_proj" for name in ("q", "k", "v", "o", "gate", "up", "down")],
-        layers_to_transform=list(range(layers - _TRAINED_LAYERS, layers)),
+        layers_to_transform=list(range(max(0, layers - _TRAINED_LAYERS), layers)),
     )
     network = get_peft_model(network, config)
     if adapter:
-        set_peft_model_state_dict(network, {k: v.float() for k, v in load_file(adapter).items()})
+        load_adapter(network, adapter)
     return network
+
+
+def load_adapter(network: Any, file: Path) -> None:
+    set_peft_model_state_dict(network, {k: v.float() for k, v in load_file(file).items()})

@@ -89,7 +89,8 @@ class Matcher:
 
     def _best(self, speech: Heard, entries: Sequence[Entry]) -> Match | None:
         spoken, language = phrase_of(speech.text), language_of(speech.text)
-        heard = {entry: overlap(phrase_of(entry.comment.text), spoken) for entry in entries}
+        # Rounded, since a sum over a set varies in its last digits from one process to another.
+        heard = {e: round(overlap(phrase_of(e.comment.text), spoken), 9) for e in entries}
         likely = heapq.nlargest(_SHORT_LIST, heard, key=heard.__getitem__)
         likely = [entry for entry in likely if heard[entry] >= _LEAST_OVERLAP]
         # In Chinese, whose transcripts are rougher, only an echo is trusted.

@@ -30,11 +30,11 @@ _LEANS_ON_CONTEXT = regex.compile(
     r"|right now)\b|[这那][个些样种]|如果|要是|今天|今晚|明天|昨天|刚[刚才]|等一?下|你们"
 )
 _ASKS = regex.compile(r"[?？吗]\W*$")
-_NEXT_CLAIM = regex.compile(r"(?i),? (?:and|but|so|because) (?=(?:i|my)\b)|[，, ](?=我)")
+_NEXT_CLAIM = regex.compile(r"(?i),? (?:and|but|so|because) (?=(?:i|my)\b)|[，, ](?=\p{Han}{,2}我)")
 _OPENING_FILLER = regex.compile(
     r"(?i)^(?:(?:yeah|yes|yep|no|nope|nah|well|so|oh|ok(?:ay)?|u[hm]+|and|but|like|honestly|actually"
     r"|anyway|you know|i mean)\b[ ,]+"
-    r"|[嗯呃啊哎哦哈嘿][，, ]?|(?:对呀?|没有|不是)[，, ]?(?=我)|然后|就是|因为)+"
+    r"|[嗯呃啊哎哦哈嘿][，, ]?|(?:对呀?|没有|不是)[，, ]?(?=我)|然后|[就可但]是|因为)+"
 )
 
 _END = r"(?=\s*(?:[.!;]|,? (?:and|but|with|because|so|since|for|now|these)\b|, \p{Ll}|$))"
@@ -87,6 +87,10 @@ _PROFILE = {
 _FAVOURITE = regex.compile(
     rf"(?|\b(?i:my favou?rite) (\w+(?: \w+)?) is (?!not\b)([\w'’ -]{{2,40}}?){_END}"
     rf"|我最喜欢的(\p{{Han}}{{1,4}}?)就?是(\w{{1,12}}?){_CHINESE_END})"
+)
+_NAME = regex.compile(
+    r"(?|\b(?i:my name(?: is|['’]s)) (\p{Lu}[\w-]+)"
+    r"|我(?:的名字)?(?:叫做?|名字是)(?![了个你他她])(\p{Han}{2,4})。$)"
 )
 _GENDERS = {
     **dict.fromkeys(["woman", "girl", "女"], "female"),
@@ -161,6 +165,11 @@ def profile_from(facts: Iterable[str]) -> dict[str, str]:
                 found[2]
             )
     return profile
+
+
+def name_from(facts: Iterable[str]) -> str:
+    """Empty if they never gave it."""
+    return next((found[1] for fact in facts if (found := _NAME.search(fact))), "")
 
 
 def _compared(new: Memo, known: list[Memo], updates: Updates) -> tuple[Memo | None, list[Memo]]:

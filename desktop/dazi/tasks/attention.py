@@ -1,8 +1,5 @@
 """The `addressee`, `match` and `rank` tasks."""
 
-import heapq
-import math
-from collections import deque
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -10,21 +7,15 @@ from dataclasses import replace
 from pydantic import Field
 
 from dazi.attention.attention import Attention
-from dazi.attention.matcher import Matcher
-from dazi.attention.pool import LIFETIME, Entry, Pool, merge_key
-from dazi.attention.reader import promise
-from dazi.attention.viewers import is_automatic
 from dazi.chat.saved import ChatLine
 from dazi.events import Heard
 from dazi.files import Record
+from dazi.learn.recordings.replay import Replay
 from dazi.memory.memory import Memory
 from dazi.memory.scribe import Scribe
 from dazi.memory.store import Store
 from dazi.tasks.task import Measures, Row, Task, give_up, share
 from dazi.worker import Worker
-from dazi_models.text import language_of
-
-_READ_A_SECOND = 0.7
 
 
 class _AddresseeRow(Row):
@@ -73,30 +64,12 @@ class Match(Task[_MatchRow]):
         }
 
     def _links(self, row: _MatchRow, shift: float) -> list[list[int]]:
-        """As in a flood, only the most promising comments are read ahead. The matcher encodes any
-        other that it takes an interest in."""
         chat = (replace(c.comment(), id=str(n), t=c.t + shift) for n, c in enumerate(row.chat))
-        waiting = deque(sorted(chat, key=lambda comment: comment.t))
-        matcher, pool, links = Matcher(self.models), Pool(), []
+        replay, links = Replay(self.models, chat), []
         for number, speech in sorted(enumerate(row.speech), key=lambda cue: cue[1].start):
-            new = []
-            while waiting and waiting[0].t < speech.start:
-                if (comment := waiting.popleft()).text.strip() and not is_automatic(comment):
-                    pool.add(entry := Entry(merge_key(comment), [comment]))
-                    new += [entry] * (entry in pool and speech.start - comment.t < LIFETIME)
-            if new and language_of(speech.text) == "en":
-                self._read_ahead(new, speech.start - new[0].comment.t)
-            pool.expire(speech.start)
-            matches = matcher.answered(Heard(speech.text, speech.start, speech.end), list(pool))
+            matches = replay.hear(Heard(speech.text, speech.start, speech.end))
             links += [[int(match.comment.id), number] for match in matches[:1]]
-            for match in matches:
-                pool.discard(match.entry)
         return links
-
-    def _read_ahead(self, entries: list[Entry], seconds: float) -> None:
-        best = heapq.nlargest(math.ceil(seconds * _READ_A_SECOND), entries, key=promise)
-        for entry, vector in zip(best, self.encode([e.comment.text for e in best]), strict=True):
-            entry.vector = vector
 
 
 class _RankRow(Row):

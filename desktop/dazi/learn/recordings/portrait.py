@@ -1,0 +1,69 @@
+"""The streamer's persona, and saving it without losing what the user has changed."""
+
+import hashlib
+import itertools
+from collections.abc import Iterable
+from pathlib import Path
+
+from dazi.attention.pool import merge_key
+from dazi.chat.comment import Comment
+from dazi.files import write_atomically
+from dazi.learn.profile import name_from, profile_from
+from dazi.learn.recordings.anonymising import names_its_author, without_the_call
+from dazi.learn.recordings.bench import Bench
+from dazi.learn.recordings.pairs import Pair
+from dazi.names import Names
+from dazi.persona import Example, Persona, unknown_host
+from dazi.persona_file import write_persona
+from dazi.recent import Recent
+from dazi_models.catalogue import Language
+from dazi_models.learnt import Learnt
+from dazi_models.onnx_session import Floats
+
+LEARNT_FOLDER = "learnt"
+MOST_FACTS = 300
+_MOST_REPLIES = 5000
+_AS_WRITTEN = "personas.sha256"
+
+
+def portrait(name: str, facts: list[str], pairs: Iterable[Pair], language: Language) -> Persona:
+    name = name.strip() or name_from(facts) or unknown_host(language).name
+    return Persona(
+        name=name,
+        language=language,
+        facts=tuple(facts),
+        profile=profile_from(facts),
+        examples=tuple(_reply_bank(pairs, Names([name]))),
+        learnt=LEARNT_FOLDER,
+    )
+
+
+def save_portrait(persona: Persona, ranker: Floats, bench: Bench, out: Path) -> Path:
+    """Return the file: `persona.toml`, or another if that one is no longer as Dazi wrote it."""
+    learnt, comments = Learnt(out / LEARNT_FOLDER), [one.comment for one in persona.examples]
+    learnt.save_ranker(ranker)
+    learnt.save_vectors(comments, bench.models.encoder.encode(comments))
+
+    record, draft = out / LEARNT_FOLDER / _AS_WRITTEN, out / LEARNT_FOLDER / "draft.toml"
+    own = record.read_text(encoding="utf-8").split() if record.exists() else []
+    later = (out / f"persona-{number}.toml" for number in itertools.count(2))
+    files = itertools.chain([out / "persona.toml"], later)
+    write_persona(persona, draft, afresh=True)
+    write_atomically(record, "\n".join(dict.fromkeys([*own, _digest(draft)])))
+    return draft.replace(next(file for file in files if not file.exists() or _digest(file) in own))
+
+
+def _reply_bank(pairs: Iterable[Pair], streamer: Names) -> Iterable[Example]:
+    """A stored reply is said as it is, to anyone, on any day. The latest to each comment stays."""
+    bank: Recent[str, Example] = Recent(_MOST_REPLIES)
+    for pair in pairs:
+        if not pair.is_sayable or not pair.is_lasting or pair.is_private:
+            continue
+        comment, reply = streamer.bare(pair.comment), without_the_call(pair.reply, pair.author)
+        if not names_its_author(f"{comment} {reply}", pair.author):
+            bank[merge_key(Comment(0, "", comment))] = Example(comment=comment, reply=reply)
+    return bank.values()
+
+
+def _digest(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest()

@@ -1,0 +1,54 @@
+"""Minutes of audio to timed words: only the speech, packed into full windows and run in batches."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from faster_whisper import BatchedInferencePipeline
+
+from dazi_models.onnx_session import Floats
+from dazi_models.voice_detector import SAMPLE_RATE
+
+_BATCH = 8
+_LOOPS_FROM = 2.4  # compression ratio
+_SPEECH = {"min_silence_duration_ms": 300, "speech_pad_ms": 250}
+_AGAINST_LOOPS = {"beam_size": 3, "no_repeat_ngram_size": 6, "repetition_penalty": 1.1}
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    """With its punctuation, and the space before it."""
+    start: float
+    end: float
+
+
+def timed_words(whisper: Any, audio: Floats, language: str) -> Iterator[Word]:
+    """Nothing is sampled, so the same audio always gives the same words."""
+    for window in _windows(whisper, audio, language, beam_size=1):
+        if window.compression_ratio <= _LOOPS_FROM:
+            yield from _words_of(window, 0)
+            continue
+        start = max(0.0, window.start - 0.5)
+        part = audio[int(start * SAMPLE_RATE) : int((window.end + 0.5) * SAMPLE_RATE)]
+        for again in _windows(whisper, part, language, **_AGAINST_LOOPS):
+            yield from _words_of(again, start)
+
+
+def _windows(whisper: Any, audio: Floats, language: str, **search: float) -> Any:
+    windows, _ = BatchedInferencePipeline(whisper).transcribe(
+        audio,
+        language,
+        batch_size=_BATCH,
+        word_timestamps=True,
+        vad_parameters=dict(_SPEECH),
+        temperature=0.0,
+        **search,
+    )
+    return windows
+
+
+def _words_of(window: Any, shift: float) -> Iterator[Word]:
+    if window.no_speech_prob <= 0.6 or window.avg_logprob >= -1:
+        for word in window.words:
+            yield Word(word.word, float(word.start) + shift, float(word.end) + shift)
