@@ -1,7 +1,6 @@
 """One large JSON document, a value at a time.
 
-The standard decoder reads each value. ijson takes twice as long, and bounds neither a value's size
-nor its depth."""
+The standard decoder reads each value. Unlike with ijson, a value's size and depth have a bound."""
 
 import json
 import re
