@@ -1,17 +1,22 @@
-"""Minutes of audio to timed words: only the speech, packed into full windows and run in batches."""
+"""Minutes of audio to timed words: only the speech, packed into windows and decoded in batches."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from faster_whisper import BatchedInferencePipeline
+from faster_whisper.transcribe import get_ctranslate2_storage
 
 from dazi_models.onnx_session import Floats
 from dazi_models.voice_detector import SAMPLE_RATE
 
-_BATCH = 8
+_BATCH = 16
+_SHORT_WINDOW, _MARGIN = 20, 2  # seconds; with no margin, Whisper loops
+_FRAMES_A_SECOND = 100
 _LOOPS_FROM = 2.4  # compression ratio
 _SPEECH = {"min_silence_duration_ms": 300, "speech_pad_ms": 250}
+_QUICKLY = {"beam_size": 1}
 _AGAINST_LOOPS = {"beam_size": 3, "no_repeat_ngram_size": 6, "repetition_penalty": 1.1}
 
 
@@ -23,9 +28,29 @@ class Word:
     end: float
 
 
+class _OnShortWindows:
+    """Whisper for a CPU. Attention's cost grows with the square of the window, and one window's
+    scores fit the cache better than a batch's."""
+
+    def __init__(self, whisper: Any) -> None:
+        self._whisper = whisper
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._whisper, name)
+
+    def encode(self, batch: Floats) -> Any:
+        windows = batch[:, :, : _SHORT_WINDOW * _FRAMES_A_SECOND]
+        encoded = [np.array(self._whisper.encode(window)) for window in windows]
+        return get_ctranslate2_storage(np.concatenate(encoded))
+
+
 def timed_words(whisper: Any, audio: Floats, language: str) -> Iterator[Word]:
     """Nothing is sampled, so the same audio always gives the same words."""
-    for window in _windows(whisper, audio, language, beam_size=1):
+    quick, options = whisper, _QUICKLY
+    if whisper.model.device == "cpu":
+        quick = _OnShortWindows(whisper)
+        options = _QUICKLY | {"chunk_length": _SHORT_WINDOW - _MARGIN}
+    for window in _windows(quick, audio, language, **options):
         if window.compression_ratio <= _LOOPS_FROM:
             yield from _words_of(window, 0)
             continue
@@ -35,7 +60,7 @@ def timed_words(whisper: Any, audio: Floats, language: str) -> Iterator[Word]:
             yield from _words_of(again, start)
 
 
-def _windows(whisper: Any, audio: Floats, language: str, **search: float) -> Any:
+def _windows(whisper: Any, audio: Floats, language: str, **options: float) -> Any:
     windows, _ = BatchedInferencePipeline(whisper).transcribe(
         audio,
         language,
@@ -43,7 +68,7 @@ def _windows(whisper: Any, audio: Floats, language: str, **search: float) -> Any
         word_timestamps=True,
         vad_parameters=dict(_SPEECH),
         temperature=0.0,
-        **search,
+        **options,
     )
     return windows
 

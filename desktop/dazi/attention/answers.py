@@ -25,7 +25,9 @@ _SHARE_ECHOED = 0.6
 _STRAY_WORD = 0.4  # what it costs an echo; each of the comment's words gains 1
 _LONG_ECHO = 6  # words; a shorter one is cut only at a break
 _MOST_ECHOES = 3
-_BREAK = regex.compile(r"[啊呀啦嘛吗呢哦嗯哈]*(?:[,.!?;:…，。！？]+[\"”]?|[\"”]|\s*\n|\s*$)")
+_BREAK = regex.compile(
+    r"[啊呀啦嘛吗呢哦嗯哈]*(?:[,.!?;:…，。！？]+[\"”]?|[\"”]|\s*\n|\s*$|(?<=[啊呀吗呢]))"
+)
 _ASKS = regex.compile(r"[?？吗]\W*$")
 _OPENS_A_QUESTION = regex.compile(
     r"(?i)\b(?:wh(?:at|ere|en|y|o|ich)|how|(?:do|did|am|was|have|can|will|would) (?:i|you))\b"
@@ -131,16 +133,20 @@ def _end_of_echo(speech: str, comment: str) -> int:
     """0 if the speech does not open with one."""
     language, is_question = language_of(comment), looks_like_question(comment)
     written, heard = _sounds([], _SPOKEN_WORD.findall(comment)), list[str]()
-    best, end, shared = 0.0, 0, 0
+    begins_by_asking = looks_like_question(comment.partition(" ")[0])
+    best, end = 0.0, 0
     for word in _SPOKEN_WORD.finditer(speech):
         heard, echo = _sounds(heard, [word[0]]), speech[: word.end()]
-        before, shared = shared, LCSseq.similarity(written, heard)
+        shared = LCSseq.similarity(written, heard)
         strays, stop = len(heard) - shared, _BREAK.match(speech, word.end())
         if strays > _MOST_STRAY_WORDS[language] or _verdicts(echo) > _verdicts(comment):
             break
-        is_whole = shared > before and shared >= _SHARE_ECHOED * len(written)
+        is_whole = shared > 0 and heard[-1] in written and shared >= _SHARE_ECHOED * len(written)
         if language == "en" and is_question:
-            may_end = is_whole and bool(written[0] in heard or _OPENS_A_QUESTION.search(echo))
+            may_end = is_whole and bool(
+                _OPENS_A_QUESTION.search(echo)
+                or (written[0] in heard and (stop or begins_by_asking))
+            )
         elif stop:
             may_end = is_whole or shared >= max(2, _SHARE_ECHOED * len(heard))
         else:

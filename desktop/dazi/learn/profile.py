@@ -27,7 +27,8 @@ _HAS_SUBJECT_AND_VERB = regex.compile(
 # Out of its context, this says nothing, or nothing lasting.
 _LEANS_ON_CONTEXT = regex.compile(
     r"(?i)\b(?:it|this|that|these|those|them|him|one)\W*$|\b(?:if|today|tonight|tomorrow|yesterday"
-    r"|right now)\b|[这那][个些样种]|如果|要是|今天|今晚|明天|昨天|刚[刚才]|等一?下|你们"
+    r"|right now|don['’]t know)\b"
+    r"|[这那][个些样种]|如果|要是|今天|今晚|明天|昨天|刚[刚才]|等一?下|你们|不知道|是不是"
 )
 _ASKS = regex.compile(r"[?？吗]\W*$")
 _NEXT_CLAIM = regex.compile(r"(?i),? (?:and|but|so|because) (?=(?:i|my)\b)|[，, ](?=\p{Han}{,2}我)")

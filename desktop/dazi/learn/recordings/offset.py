@@ -61,7 +61,7 @@ def find_offset(cues: Sequence[Heard], chat: Iterable[Comment]) -> float | None:
         return None
     near = votes.between(start - _WIDTH / 2, start + 1.5 * _WIDTH)
     if (zero := _end_of_echoes(near)) is not None:
-        return 0.0 if abs(zero) <= _SAME_CLOCK_WITHIN else zero
+        return 0.0 if abs(zero) <= _SAME_CLOCK_WITHIN else round(zero, 3)
     return _before_the_readings(votes.between(start, start + _WIDTH))
 
 
@@ -105,7 +105,7 @@ def _crowded_from(votes: _Votes) -> float | None:
 
 def _end_of_echoes(votes: _Votes) -> float | None:
     """None unless the votes form two humps, of which the first looks less like questions."""
-    seconds = np.arange(np.floor(votes.lags[0]), votes.lags[-1] + 1)
+    seconds = np.arange(votes.lags[0], votes.lags[-1] + 1)
     density = np.exp(-0.5 * ((seconds[:, None] - votes.lags) / _SMOOTHING) ** 2) @ votes.weights
     lower_peak = np.minimum(
         np.maximum.accumulate(density), np.maximum.accumulate(density[::-1])[::-1]
@@ -132,4 +132,4 @@ def _before_the_readings(votes: _Votes) -> float | None:
         return 0.0
     if votes.question_share < _ECHOES_BELOW:  # These may as well be echoes.
         return None
-    return float(np.floor(votes.quantile(0.02) - _QUICKEST_READING))
+    return round(votes.quantile(0.02) - _QUICKEST_READING, 3)

@@ -3,14 +3,14 @@
 import itertools
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from importlib.metadata import version
 from typing import Any, Protocol, TypeVar
 
 import regex
 
-from dazi.errors import EXPECTED, DaziError, explain
+from dazi.errors import DaziError, explain
 from dazi.learn.recordings.bench import Bench, Setup, standing_bench
 
 L = TypeVar("L")
@@ -20,6 +20,7 @@ R = TypeVar("R")
 _ADDRESS = regex.compile(r"(?:t(?:cp|ls)://)?(?:[\w.-]+|\[[\da-fA-F:]+\]):\d{1,5}")
 _CONNECT_WITHIN = 10  # seconds
 _WAIT_FOR_WORKERS = 300
+_LOOK_EVERY = 0.2
 _MOST_UNDER_WAY = 64  # Each may hold 8 MB of audio.
 
 
@@ -53,8 +54,6 @@ class Cluster:
     def map(
         self, work: Callable[[U, Bench], R], units: Iterable[tuple[L, U]]
     ) -> Iterator[tuple[L, R]]:
-        from distributed import wait
-
         labels: dict[Any, L] = {}
         waiting, last_manned = iter(units), time.monotonic()
         while True:
@@ -71,8 +70,7 @@ class Cluster:
                 last_manned = time.monotonic()
             elif time.monotonic() - last_manned > _WAIT_FOR_WORKERS:
                 raise DaziError(f"{self._address}: the cluster has no workers.")
-            with self._explained(), suppress(TimeoutError):
-                wait([*labels], timeout=1, return_when="FIRST_COMPLETED")
+            time.sleep(_LOOK_EVERY)
             for future in [future for future in labels if future.done()]:
                 with self._explained():
                     result = future.result()
@@ -84,9 +82,8 @@ class Cluster:
         try:
             yield
         except Exception as error:  # Dask's own, or whatever a worker raised.
-            cause = explain(error) if isinstance(error, EXPECTED) else type(error).__name__
             raise DaziError(
-                f"{self._address}: the cluster failed ({cause.rstrip('.')}). "
+                f"{self._address}: the cluster failed ({explain(error).rstrip('.')}). "
                 "What is done is kept for the next run."
             ) from error
 

@@ -26,7 +26,8 @@ from dazi_models.text import fold
 _CONTROL_SHIFT = 600.0  # seconds
 _OVER_CHANCE = 3
 _READ_OUT_FROM = 85
-_LASTING_FROM = 0.25  # Lower than on air, since the user reviews the persona.
+# For a question, and for a remark. The first is lower than on air: the user reviews the persona.
+_LASTING_FROM = {True: 0.25, False: 0.65}
 _ANSWERABLE_FROM = 0.9
 _SHARE_FOR_MATCHING = 0.7  # of the work
 
@@ -139,8 +140,10 @@ def _is_lasting(answer: Answer, vector: Floats, bench: Bench, memory: Memory) ->
     models, asked = bench.models, answer.match.comment.text
     both = [f"{asked} {answer.text}"]
     [worth] = models.worth.score([asked], vector[None])
+    [scores] = models.lasting.score(both, models.encoder.encode(both))
+    is_question = looks_like_question(asked)
     return (
-        (looks_like_question(asked) or worth["answerable"] >= _ANSWERABLE_FROM)
-        and models.lasting.score(both, models.encoder.encode(both))[0]["lasting"] >= _LASTING_FROM
+        (is_question or worth["answerable"] >= _ANSWERABLE_FROM)
+        and scores["lasting"] >= _LASTING_FROM[is_question]
         and not memory.extractor.states_fact(asked, vector)
     )
