@@ -82,6 +82,7 @@ def install_wheels(gpu: bool) -> bool:
         steps += [(*pinned, "-e", ".[dev,gpu]"), remove_both, (*pinned, "--no-deps", *GPU_WHEELS)]
     else:
         steps.append((*pinned, "-e", ".[dev]"))
+    steps.append((*pinned, "--no-deps", "pynput"))  # See the `hotkeys` extra.
     if not all(pip(*step) for step in steps):
         return False
     if not gpu:

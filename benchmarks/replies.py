@@ -20,6 +20,7 @@ from dazi.replies.drafter import TEMPERATURES, is_enough
 from dazi.replies.studio import open_studio
 from dazi.settings import ModelChoices, Settings
 from dazi.stopwatch import Stopwatch
+from dazi.tasks.task import give_up
 from dazi.worker import Priority, Worker
 from dazi_models.prompt import Prompt
 from dazi_models.text import join
@@ -74,6 +75,7 @@ async def main():
                 reply = unchecked(context, prompt, row["comment"])
             else:
                 reply = await checked(composer, row["comment"], options.way == "ahead")
+            await studio.scribe.catch_up(give_up)
             blocked = [(event.text, event.fact or event.reason) for event in events]
             events.clear()
             if "answer" in row:

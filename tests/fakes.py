@@ -195,6 +195,7 @@ class Models:
             recall=r"(?i)\b(?:my|do i)\b.*\?", stream="stream", follow="$^", life="hobbies"
         )
         self.facts = FACTS
+        self.ending = Head(finished="(?<! the)$")
         self.lasting = Head(lasting="^(?!.*level)")
         self.emotion = Head(happy="!", sad="Sorry")
         self.worth = Head(answerable=r"\?", deserving=r"\?")
@@ -264,8 +265,8 @@ class Show:
         worker = Worker(SlowExecutor(self.step / speed))
         self.engine = Engine(stream, self.models, worker, clock, stamped(listener, clock))
         ready(self.engine)
-        for t, command in self.commands:  # The clock starts after one step of warming up.
-            asyncio.get_running_loop().call_later(t + self.step, command, self.engine)
+        for t, command in self.commands:
+            asyncio.get_running_loop().call_later(t, command, self.engine.controls)
         with closing(store):
             await self.engine.run()
 

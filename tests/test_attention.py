@@ -83,10 +83,11 @@ def test_in_a_flood_the_one_question_is_answered_and_queues_stay_bounded():
     chat.insert(2500, comment(2.5, "how did you learn that jump?"))
     sizes = []
 
-    def measure(engine):
-        sizes.append((len(engine.attention._intake), len(engine.attention.pool)))
+    def measure(_):
+        sizes.append((len(show.engine.attention._intake), len(show.engine.attention.pool)))
 
-    show = Show("solo", chat=chat, commands=[(t, measure) for t in range(1, 6)]).play()
+    show = Show("solo", chat=chat, commands=[(t, measure) for t in range(1, 6)])
+    show.play()
     assert [said.to for said in show.all("said")] == ["how did you learn that jump?"]
     assert max(unread for unread, _ in sizes) <= 2 * MOST_UNREAD
     assert max(pooled for _, pooled in sizes) <= MOST_ENTRIES + 100

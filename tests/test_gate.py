@@ -19,7 +19,8 @@ def test_a_contradiction_is_named_redrafted_and_never_voiced(tmp_path):
     show = answer("I don't have any pets.", "One loud bird.", wav=tmp_path / "out.wav")
     [blocked] = show.all("blocked")
     assert (blocked.reason, blocked.fact) == ("contradiction", "I have a parrot named Kiwi.")
-    assert show.texts("said") == show.models.synthesiser.texts == ["One loud bird."]
+    assert show.texts("said") == ["One loud bird."]
+    assert "pets" not in str(show.models.synthesiser.texts)
 
 
 def test_redrafting_is_bounded():

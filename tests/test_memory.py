@@ -207,7 +207,7 @@ def test_a_matched_answer_is_suggested_again_only_if_it_lasts(answer, is_kept):
 
 def test_an_approved_suggestion_is_the_hosts_and_never_the_companions():
     question = "which zither is best?"
-    keep = [(3, lambda engine: engine.keep_suggestion(question))]
+    keep = [(3, lambda controls: controls.keep_suggestion(question))]
     stream(comment(1, question), mode="assist", replies=["The big one."], commands=keep, length=5)
     assert stream(comment(1, question), mode="assist").texts("suggested") == ["The big one."]
     assert "big one" not in str(stream(comment(1, question)).texts("said"))
@@ -323,7 +323,7 @@ def test_a_comment_read_out_long_after_it_came_is_still_not_the_streamers_fact()
 def test_a_suggestion_that_used_a_viewers_fact_is_never_kept_for_others():
     stream(comment(1, "I have a hamster called Nugget", "ann"))
     asks = comment(1, "best food for a hamster?", "ann")
-    keep = [(3, lambda engine: engine.keep_suggestion(asks.id))]
+    keep = [(3, lambda controls: controls.keep_suggestion(asks.id))]
     show = stream(asks, mode="assist", replies=["Give Nugget seeds."], commands=keep, length=5)
     assert show.all("ranked")[0].top[0].known == ("I have a hamster called Nugget",)
     assert show.texts("suggested") == ["Give Nugget seeds."]
@@ -340,8 +340,8 @@ def test_a_locked_file_delays_forgetme_and_does_not_stop_the_answers():
     stream(comment(1, "I have a goat", "ann"))
     other = sqlite3.connect(memory_file(), isolation_level=None)
 
-    def lock(engine):
-        engine._studio.scribe.memory.store._db.execute("PRAGMA busy_timeout = 0")
+    def lock(controls):
+        controls._scribe.memory.store._db.execute("PRAGMA busy_timeout = 0")
         other.execute("BEGIN IMMEDIATE")
 
     chat = [comment(2, "!forgetme", "ann"), comment(3, "why?", "bo"), comment(20, "bye", "bo")]

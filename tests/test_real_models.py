@@ -116,7 +116,7 @@ def test_the_demo_plays_offline_and_without_torch(tmp_path, dazi):
 )
 def test_the_shipped_gate_names_the_broken_fact(check, persona, question, reply, fact):
     verdict = check(persona, question, reply)
-    assert (verdict.objection, str(verdict.fact)) == ("contradiction", fact)
+    assert (verdict.objection, str(verdict.find_fact())) == ("contradiction", fact)
 
 
 @pytest.mark.parametrize(
@@ -149,7 +149,7 @@ def test_a_bare_yes_cannot_invent_biography_either(check, question):
 
 def test_an_improvised_taste_binds_later_replies(check):
     verdict = check(INES, "", "I can't stand jazz.", earlier="I really like jazz.")
-    assert str(verdict.fact) == "I really like jazz."
+    assert str(verdict.find_fact()) == "I really like jazz."
 
 
 @pytest.mark.parametrize(
@@ -217,7 +217,7 @@ def test_the_longest_prompt_fits_the_context(models):
 def test_noise_gives_no_words(models):
     hiss = np.random.default_rng(0).normal(0, 0.01, 512 * 300).astype(np.float32)
     assert max(map(models.voice_detector, hiss.reshape(-1, 512))) < 0.5
-    assert transcribe(models.recogniser, hiss[:16_000], "en", ["Maple"]) == ""
+    assert transcribe(models.recogniser, hiss[:16_000], "en", "Maple") == ""
 
 
 def test_a_gpu_that_fails_falls_back_to_the_cpu_and_says_why(monkeypatch):

@@ -157,7 +157,7 @@ def test_the_pronunciation_list_and_the_volume_reach_the_voice_but_not_the_capti
     voice = {"pronounce": {"GIF": "jiff", "长": "常"}, "volume": 0.5}
     options = {"settings": Settings(voice=voice), "wav": tmp_path / "out.wav"}
     show = solo(comment(1, "why?"), replies=["A gif is a gift."], **options)
-    assert show.models.synthesiser.texts == ["A jiff is a gift."]
+    assert show.models.synthesiser.texts[-1] == "A jiff is a gift."
     assert show.texts("caption") == ["A gif is a gift."]
     assert soundfile.read(show.wav)[0].max() == pytest.approx(0.25, abs=0.01)
 

@@ -151,7 +151,7 @@ def test_solo_thanks_supporters_first_and_opens_a_topic_in_a_lull():
 
 def test_muting_stops_a_reply_before_it_sounds_and_in_mid_sentence():
     commands = [
-        (t, lambda engine, muted=muted: engine.mute_voice(muted))
+        (t, lambda controls, muted=muted: controls.mute_voice(muted))
         for t, muted in [(2.5, True), (14, False), (19.5, True)]
     ]
     speech = [QUESTION, (15, 16, "Wren, and now?")]

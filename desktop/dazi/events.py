@@ -27,6 +27,25 @@ class Commented(Event):
     id: str
     author: str
     text: str
+    kind: str = ""
+
+
+@dataclass(frozen=True)
+class Threaded(Event):
+    """A comment answers another viewer."""
+
+    type = "threaded"
+    id: str
+    to: str
+
+
+@dataclass(frozen=True)
+class Met(Event):
+    """A viewer's first comment in this stream."""
+
+    type = "met"
+    author: str
+    is_returning: bool
 
 
 @dataclass(frozen=True)
@@ -53,6 +72,7 @@ class Rank:
     text: str
     known: tuple[str, ...] = ()
     """The latest of what is remembered of the author."""
+    is_pinned: bool = False
 
 
 @dataclass(frozen=True)
@@ -88,6 +108,15 @@ class Blocked(Event):
     text: str
     reason: str
     fact: str | None
+
+
+@dataclass(frozen=True)
+class Proposed(Event):
+    """A reply waits for approval. Empty once it no longer does."""
+
+    type = "proposed"
+    text: str
+    asked: str = ""
 
 
 @dataclass(frozen=True)
@@ -141,6 +170,8 @@ class Said(Event):
     interrupted: bool
     timings: dict[str, float]
     """Seconds spent on each stage before the first sound."""
+    delay: float = 0.0
+    """From the end of the streamer's question, or the choice of a comment, to the first sound."""
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from dazi.events import Emit, Problem, Status
+from dazi.persona import Persona
 from dazi.settings import ModelChoices
-from dazi_models import catalogue, loading, store
+from dazi_models import catalogue, loading, store, vram
 from dazi_models.catalogue import Language, Model, Role
 from dazi_models.consistency import ConsistencyModel
 from dazi_models.encoder import Encoder
 from dazi_models.heads import BearingHead, TextHead
+from dazi_models.learnt import Learnt
 from dazi_models.pairs import AddresseeModel, AnsweringModel, ResponseModel
 from dazi_models.threads import ThreadModel
 
@@ -34,6 +36,15 @@ def choose(role: Role, language: Language, choices: ModelChoices) -> Model | Non
             return model
     model = catalogue.first_for(role, language)
     return model if model.tier == "small" or model.name in store.installed() else None
+
+
+def choices_for(choices: ModelChoices, persona: Persona, host: Persona | None) -> ModelChoices:
+    """A persona brings its own voice, and its tuned generator serves both speakers."""
+    tuned = (Learnt(one.learnt).generator() for one in (persona, host) if one)
+    generator = next(filter(None, tuned), choices.generator)
+    return choices.model_copy(
+        update={"voice": persona.voice or choices.voice, "generator": generator}
+    )
 
 
 class Models:
@@ -81,6 +92,10 @@ class Models:
     @cached_property
     def listener(self) -> TextHead:
         return TextHead("listener")
+
+    @cached_property
+    def ending(self) -> TextHead:
+        return TextHead("ending")
 
     @cached_property
     def kinds(self) -> TextHead:
@@ -141,8 +156,12 @@ class Models:
             )
             return None
         self._emit(Status(role, f"loading {model.name}"))
-        loaded = loading.load(model)
+        loaded = loading.load(model, may_use_gpu=self._fits_on_gpu(model, language))
         self._emit(Status(role, f"{model.name} on {'GPU' if loaded.device == 'cuda' else 'CPU'}"))
         if loaded.fallback:
             self._emit(Problem(f"{model.name} runs on the CPU. The GPU failed: {loaded.fallback}"))
         return loaded.runtime
+
+    def _fits_on_gpu(self, model: Model, language: Language) -> bool:
+        chosen = filter(None, (choose(role, language, self._choices) for role in vram.BY_GAIN))
+        return model not in vram.left_out([*chosen], self._choices.gpu_gigabytes)

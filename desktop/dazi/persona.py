@@ -56,6 +56,8 @@ class Persona(StrictRecord):
     language: Language = "en"
     style: str = ""
     voice: str = ""
+    learnt: str = ""
+    """The folder that `dazi learn` and `dazi tune` fill, relative to the persona's file."""
     facts: tuple[Text, ...] = ()
     profile: dict[str, Any] = {}  # noqa: RUF012  (pydantic copies defaults)
     examples: tuple[Example, ...] = ()
@@ -129,4 +131,6 @@ def read_persona(path: Path) -> Persona:
     """A bundled persona may be given by its name alone."""
     bundled = PERSONAS / f"{str(path).lower()}.toml"
     is_bundled = str(path).isalpha() and not path.exists() and bundled.exists()
-    return read_toml(bundled if is_bundled else path, Persona)
+    persona = read_toml(bundled if is_bundled else path, Persona)
+    learnt = persona.learnt and str(path.absolute().parent / persona.learnt)
+    return persona.model_copy(update={"learnt": learnt})

@@ -23,7 +23,9 @@ def write_persona(persona: Persona, path: Path, afresh: bool = False) -> None:
         # tomlkit trips over some dotted keys. The values then outrank the layout.
         with suppress(ValueError, LookupError, TOMLKitError):
             edited = _edited(path.read_text(encoding="utf-8-sig"), before, persona)
-            text = edited if Persona.model_validate(tomllib.loads(edited)) == persona else text
+            saved = Persona.model_validate(tomllib.loads(edited))
+            is_right = saved.model_copy(update={"learnt": persona.learnt}) == persona
+            text = edited if is_right else text
     write_atomically(path, text)
 
 

@@ -1,7 +1,6 @@
 """OpenAI-compatible servers, which may take the place of the local generator or voice."""
 
 import asyncio
-import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,6 +11,7 @@ import openai
 
 from dazi.errors import DaziError, ServerLost
 from dazi.events import Emit, Problem, Status
+from dazi.keys import read_key
 from dazi.settings import SERVER_URL, Server
 
 USUAL_PORTS = {
@@ -57,16 +57,12 @@ async def models_at(url: str, key: str = "") -> list[str]:
     return []
 
 
-def key_for(role: str) -> str:
-    return os.environ.get(f"DAZI_{role.upper()}_KEY", "").strip()
-
-
 class Link:
     """One server, and whether it is worth asking just now."""
 
     def __init__(self, role: str, server: Server, emit: Emit) -> None:
         self.server = server
-        self.client = client_for(server.url, key_for(role))
+        self.client = client_for(server.url, read_key(role))
         self._role = role
         self._name = urlsplit(server.url).netloc.rpartition("@")[2]
         self._emit = emit

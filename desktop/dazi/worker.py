@@ -29,6 +29,7 @@ class Worker:
         self._order = itertools.count()
         self._reserved: list[Priority] = []
         self._busy = False
+        self._least_urgent = Priority.DRAFT
 
     async def run(self, priority: Priority, call: Callable[..., T], *arguments: Any) -> T:
         result: asyncio.Future[T] = asyncio.get_running_loop().create_future()
@@ -51,13 +52,18 @@ class Worker:
             self._reserved.remove(priority)
             self._dispatch()
 
+    def put_off_drafts(self, put_off: bool) -> None:
+        """A running call cannot be stopped, so none is begun just before something urgent."""
+        self._least_urgent = Priority.CHAT if put_off else Priority.DRAFT
+        self._dispatch()
+
     def close(self) -> None:
         self._waiting.clear()
         self._executor.shutdown()
 
     def _dispatch(self) -> None:
         while self._waiting and not self._busy:
-            if self._waiting[0][0] > min(self._reserved, default=Priority.DRAFT):
+            if self._waiting[0][0] > min([self._least_urgent, *self._reserved]):
                 return
             _, _, call, result = heapq.heappop(self._waiting)
             if not result.cancelled():

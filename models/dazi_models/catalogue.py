@@ -9,7 +9,7 @@ from typing import Literal
 
 from dazi_models import ModelError
 
-Role = Literal["recogniser", "generator", "voice", "encoder", "gate"]
+Role = Literal["recogniser", "generator", "voice", "encoder", "gate", "speaker"]
 Language = Literal["en", "zh"]
 
 WEIGHTS = Path(__file__).parent / "weights"

@@ -34,7 +34,7 @@ class ConsistencyModel:
     def __init__(self, folder: Path, device: Device, language: Language) -> None:
         self.language = language
         # An input that is too long loses its start: the newest clause is at the end.
-        self._model = Transformer(folder, device, MAX_TOKENS, cut="left")
+        self._model = Transformer(folder, device, MAX_TOKENS, keeps_end=True)
 
     def score(
         self, premises: Sequence[Sequence[Statement]], comment: str, reply: str

@@ -29,30 +29,40 @@ def _recogniser(source: Path, target: Path, device: str, adapter: Path | None) -
 
 def _generator(source: Path, target: Path, device: str, adapter: Path | None) -> Steps:
     from onnxruntime_genai.models.builder import create_model
+    from transformers import AutoConfig, AutoModelForCausalLM
 
-    from dazi_models.quantise import quantise_in_blocks
+    from dazi_models.generator_network import with_adapter
+    from dazi_models.quantise import quantise_generator
+    from dazi_models.rotation import can_rotate, rotate
 
+    # Four bits garble the replies of a model this small.
+    is_small = sum(file.stat().st_size for file in source.glob("*.safetensors")) < _SMALL_MODEL
+    precision = ("fp32" if device == "cpu" else "fp16") if is_small else "int4"
+    is_rotated = precision == "fp32" and can_rotate(AutoConfig.from_pretrained(source))
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-        if adapter:
-            from dazi_models.generator_network import with_adapter
-
-            merged = Path(scratch) / "merged"
-            shutil.copytree(source, merged, ignore=shutil.ignore_patterns("*.safetensors", ".*"))
-            with_adapter(source, adapter).merge_and_unload().save_pretrained(merged)
-            source = merged
+        if adapter or is_rotated:
+            network = (
+                with_adapter(source, adapter).merge_and_unload()
+                if adapter
+                else AutoModelForCausalLM.from_pretrained(source, dtype="float32")
+            )
+            if is_rotated:
+                rotate(network)
+            changed = Path(scratch) / "changed"
+            shutil.copytree(source, changed, ignore=shutil.ignore_patterns("*.safetensors*", ".*"))
+            network.save_pretrained(source := changed)
+            del network
         yield "building"
-        # Four bits garble the replies of a model this small.
-        is_small = sum(file.stat().st_size for file in source.glob("*.safetensors")) < _SMALL_MODEL
-        precision = ("fp32" if device == "cpu" else "fp16") if is_small else "int4"
         create_model(
             *(None, str(source), str(target), precision, device, scratch),
             hf_token="false",
             hf_remote=False,  # The builder would otherwise run a repository's own code.
+            prune_lm_head=True,  # Only the last position's logits are ever read.
             **({"shared_embeddings": False} if is_small else {"int4_algo_config": "rtn_last"}),
         )
         yield "quantising"
         if precision == "fp32":
-            quantise_in_blocks(target / "model.onnx")
+            quantise_generator(target / "model.onnx", is_rotated)
 
 
 def _encoder(source: Path, target: Path, device: str, adapter: Path | None) -> Steps:
@@ -69,9 +79,17 @@ def _gate(source: Path, target: Path, device: str, adapter: Path | None) -> Step
     yield from _export(network, source, target, device)
 
 
+def _speaker(source: Path, target: Path, device: str, adapter: Path | None) -> Steps:
+    from dazi_models.speaker_network import export
+
+    assert adapter is not None
+    yield from export(source, target, device, adapter)
+
+
 def _export(network: object, source: Path, target: Path, device: str) -> Steps:
     from optimum.exporters.onnx import onnx_export_from_model
 
+    from dazi_models.pieces import write_pieces
     from dazi_models.quantise import quantise
 
     yield "exporting"
@@ -80,7 +98,7 @@ def _export(network: object, source: Path, target: Path, device: str) -> Steps:
         onnx_export_from_model(network, scratch, do_validation=False)
         yield "quantising"
         quantise(Path(scratch) / "model.onnx", target / "model.onnx", for_cpu=device == "cpu")
-    shutil.copy(source / "tokenizer.json", target)
+    write_pieces(source, target)
 
 
 _CONVERTERS: dict[str, Callable[[Path, Path, str, Path | None], Steps]] = {
@@ -88,6 +106,7 @@ _CONVERTERS: dict[str, Callable[[Path, Path, str, Path | None], Steps]] = {
     "generator": _generator,
     "encoder": _encoder,
     "gate": _gate,
+    "speaker": _speaker,
 }
 
 

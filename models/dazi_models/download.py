@@ -1,6 +1,8 @@
 """Fetch a model's files from the hub, going on from where an earlier try stopped."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
 from huggingface_hub import hf_hub_download, model_info
@@ -17,14 +19,38 @@ _WEIGHT_FORMS = ("model.bin", "*.safetensors", "pytorch_model*.bin", "*.onnx*")
 
 def download(model: Model, folder: Path) -> Path:
     """Return the folder that holds the model's files."""
-    owner, name, *inner = model.source.split("/")
-    repository, subfolder = f"{owner}/{name}", PurePosixPath(*inner)
+    repository, subfolder = _address(model)
     log.info("Downloading %s.", model.source)
+    with _explained(model):
+        commit, sizes = _listing(model)
+        for file in sizes:
+            hf_hub_download(repository, str(file), revision=commit, local_dir=folder)
+    return folder / subfolder
+
+
+def download_size(model: Model) -> int:
+    with _explained(model):
+        return 0 if model.is_local else sum(_listing(model)[1].values())
+
+
+def _address(model: Model) -> tuple[str, PurePosixPath]:
+    owner, name, *inner = model.source.split("/")
+    return f"{owner}/{name}", PurePosixPath(*inner)
+
+
+def _listing(model: Model) -> tuple[str | None, dict[PurePosixPath, int]]:
+    """The commit, and the size of each file that is needed."""
+    repository, subfolder = _address(model)
+    info = model_info(repository, revision=model.revision, files_metadata=True)
+    sizes = {PurePosixPath(file.rfilename): file.size or 0 for file in info.siblings or []}
+    needed = _needed([path for path in sizes if path.parent == subfolder], model)
+    return info.sha, {path: sizes[path] for path in needed}
+
+
+@contextmanager
+def _explained(model: Model) -> Iterator[None]:
     try:
-        info = model_info(repository, revision=model.revision)
-        listed = (PurePosixPath(file.rfilename) for file in info.siblings or [])
-        for file in _needed([path for path in listed if path.parent == subfolder], model):
-            hf_hub_download(repository, str(file), revision=info.sha, local_dir=folder)
+        yield
     except OSError as error:  # The hub client's and requests' errors are all OSErrors.
         status = getattr(getattr(error, "response", None), "status_code", None)
         cause = f"the hub answered {status}" if status else error.strerror or "no connection"
@@ -32,7 +58,6 @@ def download(model: Model, folder: Path) -> Path:
             f"{model.source} could not be downloaded: {cause}. "
             "Check the name and the network, then try again; the download will resume."
         ) from error
-    return folder / subfolder
 
 
 def _needed(files: list[PurePosixPath], model: Model) -> list[PurePosixPath]:

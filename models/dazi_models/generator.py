@@ -14,7 +14,7 @@ from dazi_models.onnx_session import Floats, thread_budget
 from dazi_models.prompt import ROOMY, TIGHT, Message
 from dazi_models.store import Device
 
-_CONTEXT_TOKENS = {TIGHT: 1024, ROOMY: 2048}
+_CONTEXT_TOKENS = {TIGHT: 576, ROOMY: 2048}
 _SMALL_UP_TO = 1024  # the model's width
 REPLY_TOKENS = 48
 _PREFILL_STEP = 32

@@ -41,10 +41,10 @@ def preferred_device() -> Device:
     return "cuda" if choice == "cuda" else "cpu"
 
 
-def load(model: Model) -> Loaded:
+def load(model: Model, may_use_gpu: bool = True) -> Loaded:
     """Prepare the model if need be, open it, and run it once."""
     language, fallback = model.languages[0], ""
-    if preferred_device() == "cuda":
+    if may_use_gpu and preferred_device() == "cuda":
         try:
             folder = store.prepare(model, "cuda")
             _try_on_gpu(model.role, folder, language)
@@ -77,6 +77,7 @@ def exercise(role: Role, runtime: Any) -> None:
         "voice": lambda: runtime.synthesise("Testing."),
         "encoder": lambda: runtime.encode(["Testing."]),
         "gate": lambda: runtime.score([[]], "", "Testing."),
+        "speaker": lambda: runtime.warm(),
     }
     calls[role]()
 
@@ -108,6 +109,10 @@ def _open(role: Role, folder: Path, device: Device, language: Language) -> Any:
             from dazi_models.consistency import ConsistencyModel
 
             runtime = ConsistencyModel(folder, device, language)
+        case "speaker":
+            from dazi_models.speakers import SpeakerModel
+
+            runtime = SpeakerModel(folder, device)
     exercise(role, runtime)
     return runtime
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from dazi_models import ModelError
+from dazi_models.pieces import Pieces
 from dazi_models.store import Device
 
 Floats = NDArray[np.float32]
@@ -45,26 +45,13 @@ def open_session(file: Path, device: Device = "cpu", threads: int | None = None)
 class Transformer:
     """An exported text model with its tokeniser."""
 
-    def __init__(self, folder: Path, device: Device, max_tokens: int, cut: str = "right") -> None:
+    def __init__(self, folder: Path, device: Device, most: int, keeps_end: bool = False) -> None:
         self._session = open_session(folder / "model.onnx", device)
         self._inputs = [item.name for item in self._session.get_inputs()]
-        self._tokenizer = load_tokenizer(folder, max_tokens, cut)
+        self._pieces = Pieces(folder, most, keeps_end)
 
     def run(self, texts: Sequence[str | tuple[str, str]]) -> tuple[Floats, NDArray[np.int64]]:
         """The model's first output, and the mask of real tokens."""
-        encodings = self._tokenizer.encode_batch(list(texts))
-        mask = np.array([encoding.attention_mask for encoding in encodings], np.int64)
-        feed = {
-            "input_ids": np.array([encoding.ids for encoding in encodings], np.int64),
-            "attention_mask": mask,
-            "token_type_ids": np.zeros_like(mask),
-        }
+        ids, mask = self._pieces.batch(texts)
+        feed = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(mask)}
         return self._session.run(None, {name: feed[name] for name in self._inputs})[0], mask
-
-
-def load_tokenizer(folder: Path, max_tokens: int, cut: str) -> Any:
-    tokenizer = Tokenizer.from_str((folder / "tokenizer.json").read_text(encoding="utf-8"))
-    tokenizer.encode_special_tokens = True  # "[SEP]" in a comment is only text.
-    tokenizer.enable_truncation(max_tokens, direction=cut)
-    tokenizer.enable_padding()
-    return tokenizer

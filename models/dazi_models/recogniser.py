@@ -9,12 +9,13 @@ from faster_whisper.transcribe import get_compression_ratio, get_suppressed_toke
 
 from dazi_models.onnx_session import Floats, thread_budget
 from dazi_models.store import Device
+from dazi_models.text import words
 from dazi_models.voice_detector import SAMPLE_RATE
 
 LONGEST_CLIP = 28  # seconds
 _FULL_WINDOW = 30
-# A tighter window than this makes Whisper loop.
-_SHORTEST_WINDOW = 10
+# A tighter window than these makes Whisper loop.
+_SHORTEST_WINDOW, _SHORTEST_IN_ENGLISH = 10, 6
 _MARGIN = 2
 _TOKENS_A_SECOND = 12
 
@@ -31,6 +32,8 @@ class Recogniser:
         """The words in a clip of at most `LONGEST_CLIP` seconds. `hint` holds names to expect."""
         seconds = len(audio) / SAMPLE_RATE
         window = min(_FULL_WINDOW, max(_SHORTEST_WINDOW, seconds + _MARGIN))
+        if language == "en":
+            window = min(window, max(_SHORTEST_IN_ENGLISH, 2 * seconds))
         text = self._decode(audio, window, language, hint)
         return self._decode(audio, _FULL_WINDOW, language, "") or "" if text is None else text
 
@@ -55,7 +58,10 @@ class Recogniser:
         text: str = tokenizer.decode(tokens).strip()
         if result.no_speech_prob > 0.6 and result.scores[0] < -1:
             return ""
-        return None if len(tokens) >= most or get_compression_ratio(text) > 2.4 else text
+        half = len(said := words(text)) // 2
+        is_doubled = window < _SHORTEST_WINDOW and half > 2 and said[:half] == said[half:]
+        has_looped = is_doubled or len(tokens) >= most or get_compression_ratio(text) > 2.4
+        return None if has_looped else text
 
     def _tokenizer(self, language: str) -> Tokenizer:
         multilingual = self.whisper.model.is_multilingual

@@ -8,8 +8,10 @@ import re
 import shutil
 import subprocess
 import sys
+import threading
+from contextlib import suppress
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from filelock import FileLock
 from platformdirs import user_cache_path
@@ -21,7 +23,9 @@ Device = Literal["cpu", "cuda"]
 
 log = logging.getLogger(__name__)
 
-_RECIPE = 1  # Raise when convert.py would now write something different.
+# Raise one when convert.py would now write something different.
+_RECIPES = {"generator": 2, "encoder": 2, "gate": 2}
+_ONE_AT_A_TIME = threading.Lock()  # A conversion takes gigabytes of memory.
 _NAME_FILE = "dazi-model.txt"
 _RUNTIME_FORMAT: dict[Role, str] = {
     "recogniser": "model.bin",
@@ -41,7 +45,7 @@ def location(model: Model, device: Device = "cpu") -> Path:
     source = Path(model.source)
     if model.is_local and _runs_as_it_is(model.role, source):
         return source
-    parts: list[object] = [_RECIPE, model.role, model.source, model.revision]
+    parts: list[object] = [_RECIPES.get(model.role, 1), model.role, model.source, model.revision]
     parts.append("cpu" if model.role in _SAME_ON_EVERY_DEVICE else device)
     if model.adapter:
         parts.append(hashlib.sha256((WEIGHTS / model.adapter).read_bytes()).hexdigest())
@@ -58,11 +62,21 @@ def prepare(model: Model, device: Device = "cpu") -> Path:
         return target
     work = models_folder() / ".work" / target.name
     work.mkdir(parents=True, exist_ok=True)
-    with FileLock(work.parent / f"{target.name}.lock"):
+    with _ONE_AT_A_TIME, FileLock(work.parent / f"{target.name}.lock"):
         if not target.exists():
             _build(model, device, work).rename(target)
         shutil.rmtree(work, ignore_errors=True)
     return target
+
+
+def bytes_fetched(model: Model) -> int:
+    """How far a download has come, be it for the CPU or the GPU."""
+    work = (models_folder() / ".work" / location(model, device).name for device in get_args(Device))
+    total = 0
+    for file in (file for folder in set(work) for file in folder.glob("source/**/*")):
+        with suppress(FileNotFoundError):  # It has just been moved into place.
+            total += file.stat().st_size
+    return total
 
 
 def installed() -> dict[str, list[Path]]:

@@ -37,3 +37,9 @@ def words(text: str) -> list[str]:
 def join(clauses: Iterable[str]) -> str:
     """Clauses as one text, with spaces except next to Chinese."""
     return _CHINESE_GAP.sub("", "\n".join(filter(None, clauses))).replace("\n", " ")
+
+
+def last_words(text: str) -> str:
+    """What shows whether speech is over. A recogniser's punctuation is left out, as it closes
+    even a sentence that was broken off."""
+    return join(words(text)[-3:])

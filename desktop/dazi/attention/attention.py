@@ -3,7 +3,8 @@
 import asyncio
 import heapq
 from collections import deque
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from functools import partial
 from typing import Literal
 
@@ -19,7 +20,18 @@ from dazi.attention.reader import Reader, Reading
 from dazi.attention.taste import Taste
 from dazi.attention.viewers import Viewers, is_automatic
 from dazi.chat.comment import Comment, Removal
-from dazi.events import Answered, Commented, Emit, Heard, Hidden, Rank, Ranked, Withdrawn
+from dazi.events import (
+    Answered,
+    Commented,
+    Emit,
+    Heard,
+    Hidden,
+    Met,
+    Rank,
+    Ranked,
+    Threaded,
+    Withdrawn,
+)
 from dazi.gate.moderation import Moderator
 from dazi.memory.scribe import Scribe
 from dazi.models import Models
@@ -28,8 +40,11 @@ from dazi.persona import Persona
 from dazi.recent import Recent
 from dazi.worker import Priority, Worker
 from dazi_models.encoder import DIMENSIONS
+from dazi_models.learnt import Learnt
 from dazi_models.statements import sentence
 
+_FLOOD_FROM = 100  # unread comments
+_RESTS, _LONGEST_REST = 2, 0.2  # times as long as the work; seconds
 _LISTED = 5
 _RELATED_ANEW = 30
 _MAY_BE_READ_OUT = 1000  # of the latest comments
@@ -68,7 +83,8 @@ class Attention:
         self._intake = Intake()
         self._matcher = Matcher(models)
         self._answers = Answers(partial(scribe.host_answered, approved=False))
-        self._taste = Taste(scribe.memory.store, channel)
+        learnt = next((one.learnt for one in (host, companion) if one and one.learnt), "")
+        self._taste = Taste(scribe.memory.store, channel, Learnt(learnt).ranker())
         self._scribe = scribe
         self._worker = worker
         self._now = now
@@ -88,7 +104,7 @@ class Attention:
         comment = self._intake.identify(arrival)
         if comment is None:
             return
-        self._emit(Commented(comment.id, comment.author, comment.text))
+        self._emit(Commented(comment.id, comment.author, comment.text, comment.kind))
         # One more "hi" or "why?" means more from a newcomer, or from someone just answered.
         is_special = self.viewers.note(comment) or self.viewers.is_talking(comment)
         is_read_alone = is_special and self._intake.is_calm
@@ -114,9 +130,19 @@ class Attention:
             self._arrived.clear()
             while self._intake:
                 try:
-                    await self.read_some()
+                    async with self.paced(_LONGEST_REST):
+                        await self.read_some()
                 except Exception as error:  # Unread comments are not listed, unless paid for.
                     failed(error)
+
+    @asynccontextmanager
+    async def paced(self, longest: float) -> AsyncIterator[None]:
+        """A flood could keep every core busy, so in one each piece of work earns a rest."""
+        clock = asyncio.get_running_loop().time
+        started = clock()
+        yield
+        if len(self._intake) > _FLOOD_FROM:
+            await asyncio.sleep(min(longest, _RESTS * (clock() - started)))
 
     async def read_some(self) -> None:
         """Read the most promising of the comments that wait."""
@@ -132,11 +158,11 @@ class Attention:
             self._intake.reading = []
         self._admit(reading)
 
-    async def hear(self, speech: Heard) -> bool:
+    async def hear(self, speech: Heard, priority: Priority = Priority.LISTEN) -> bool:
         """Clear the comments that this speech answers. Return whether there were any."""
         entries = list(self.pool)
         best = heapq.nlargest(_RELATED_ANEW, entries, key=lambda entry: entry.worth)
-        matches = await self._worker.run(Priority.LISTEN, self._matcher.answered, speech, entries)
+        matches = await self._worker.run(priority, self._matcher.answered, speech, entries)
         for match in matches:
             self.judge(match.entry, is_wanted=True)
         answered = [*(match.entry for match in matches), *thanked(speech, entries)]
@@ -185,11 +211,13 @@ class Attention:
         for entry in self.pool.expire(self._now()):
             if entry.comment.id in listed_ids:
                 self._emit(Withdrawn(entry.comment.id, "expired"))
-        self.rankings = [row for row in self.rank_all() if row.score >= WORTH_LISTING]
+        self.rankings = [
+            row for row in self.rank_all() if row.score >= WORTH_LISTING or row.entry.is_pinned
+        ]
         top = tuple(
-            Rank(c.id, row.reason, row.entry.count, c.author, c.text, row.entry.known)
+            Rank(c.id, row.reason, e.count, c.author, c.text, e.known, e.is_pinned)
             for row in self.rankings[:_LISTED]
-            for c in [row.entry.comment]
+            for e, c in [(row.entry, row.entry.comment)]
         )
         if top != self._listed:
             self._listed = top
@@ -210,6 +238,10 @@ class Attention:
             self._emit(event)
         for entry in reading.entries:
             self.viewers.note_follow_up(entry)
+            if entry.answers_to:
+                self._emit(Threaded(entry.comment.id, entry.answers_to))
+            if entry.is_first_time or entry.is_returning:
+                self._emit(Met(entry.comment.author, entry.is_returning))
             for part in [] if entry.is_withdrawn else entry.parts():
                 if not self._was_just_answered(part.key, part.comments):
                     self.pool.add(part)

@@ -57,6 +57,11 @@ class Entry:
     attempts: int = 0
     """The companion's tries that came to nothing. One that was cut off counts 1, others 2."""
     suggestion: str | None = None
+    is_pinned: bool = False
+    is_left: bool = False
+    """Whether the companion takes it only when it is told to."""
+    answers_to: str = ""
+    """The viewer whose comment it answers."""
     is_withdrawn: bool = False
     uncounted: int = 0
     last_t: float = field(init=False)
@@ -76,7 +81,7 @@ class Entry:
     @property
     def may_be_tried(self) -> bool:
         """A second viewer who asks earns it one more try."""
-        return self.attempts < 2 * min(self.count, 2)
+        return self.attempts < 2 * min(self.count, 2) and not (self.is_left or self.is_pinned)
 
     def parts(self) -> list["Entry"]:
         """Itself or, if it is personal, one entry for each viewer."""
@@ -153,7 +158,7 @@ class Pool:
     def expire(self, now: float) -> list[Entry]:
         """Drop old entries and, past the bound, the least worthy. A paid message never ages."""
         supporters = [entry for entry in self if entry.comment.is_support]
-        others = [entry for entry in self if not entry.comment.is_support]
+        others = [entry for entry in self if not (entry.comment.is_support or entry.is_pinned)]
         dropped = [entry for entry in others if now - entry.last_t > LIFETIME]
         if len(others) - len(dropped) > MOST_ENTRIES:
             fresh = (entry for entry in others if now - entry.last_t <= LIFETIME)
@@ -163,6 +168,7 @@ class Pool:
             entry
             for entry in supporters
             if entry.comment.is_bare_support and now - entry.last_t > _THANKS_LIFETIME
+            if not entry.is_pinned
         ]
         if len(supporters) > MOST_SUPPORTERS:
             by_amount = sorted(supporters, key=lambda entry: entry.comment.amount, reverse=True)

@@ -74,7 +74,8 @@ def rank(entries: Sequence[Entry], scores: Floats) -> list[Ranking]:
     # Supporters wait their turn, so that a row of them does not hide every question.
     supporters = [ranking for ranking in ordered if ranking.entry.comment.is_support]
     others = [ranking for ranking in ordered if not ranking.entry.comment.is_support]
-    return supporters[:_SUPPORT_ROWS] + others[:3] + supporters[_SUPPORT_ROWS:] + others[3:]
+    ordered = supporters[:_SUPPORT_ROWS] + others[:3] + supporters[_SUPPORT_ROWS:] + others[3:]
+    return sorted(ordered, key=lambda ranking: not ranking.entry.is_pinned)
 
 
 def _support_score(entry: Entry, score: float) -> float:

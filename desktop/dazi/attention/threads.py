@@ -69,6 +69,7 @@ class Threads:
         self._by_id[comment.id], self._audiences[message] = message, entry.audience
         self._persons[message] = comment.person
         entry.thread = _thread(message)
+        entry.answers_to = parent.author if parent and entry.audience == "viewer" else ""
 
     def _audience(self, message: Message, parent: Message) -> Audience:
         if parent.author == message.author:

@@ -37,6 +37,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     progress = logging.getLogger("dazi_models")
     progress.setLevel(logging.INFO)
     progress.handlers = [logging.StreamHandler()]
+    # A busy thread gives way sooner to the sound, the models and the window.
+    sys.setswitchinterval(0.001)
     module, function = options.command.split(":")
     try:
         getattr(importlib.import_module(f"dazi.cli.{module}"), function)(options)
@@ -53,7 +55,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "dazi", description="A companion for live streams. With no command, it opens the window."
     )
-    parser.set_defaults(command="stream:window")
+    parser.set_defaults(command="window:show")
     commands = parser.add_subparsers(metavar="COMMAND")
 
     def command(name: str, target: str, summary: str) -> argparse.ArgumentParser:

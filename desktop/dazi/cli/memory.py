@@ -2,39 +2,30 @@
 
 import json
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable
 from datetime import datetime
 
 from dazi.cli.terminal import show as show_line
 from dazi.cli.terminal import tell
 from dazi.errors import DaziError
-from dazi.memory.memo import Memo, oldest_kept
+from dazi.memory.browsing import correct, holding, opened
+from dazi.memory.memo import Memo
 from dazi.memory.store import Store, memory_file
-from dazi.settings import read_settings
-from dazi_models.text import fold
-
-_LONGEST_TEXT = 500
 
 
 def show(options: Namespace) -> None:
-    with _store() as store:
+    with opened() as store:
         memos = store.everything(_owners(store, options.who) if options.who else None)
         _print(store, (memo for memo in memos if not (options.waiting and memo.approved)))
 
 
 def search(options: Namespace) -> None:
-    wanted = fold(" ".join(options.words)).split()
-    with _store() as store:
-        names = store.names()
-        texts = (
-            (m, fold(f"{names.get(m.owner, '')} {m.text} {m.source}")) for m in store.everything()
-        )
-        _print(store, (memo for memo, text in texts if all(word in text for word in wanted)))
+    with opened() as store:
+        _print(store, holding(store, " ".join(options.words)))
 
 
 def export(options: Namespace) -> None:
-    with _store() as store:
+    with opened() as store:
         names = store.names()
         for memo in store.everything(_owners(store, options.who) if options.who else None):
             row = {
@@ -47,22 +38,13 @@ def export(options: Namespace) -> None:
 
 
 def edit(options: Namespace) -> None:
-    text = " ".join(" ".join(options.text).split())
-    if not 0 < len(text) <= _LONGEST_TEXT:
-        raise DaziError(f"The new text must have from 1 to {_LONGEST_TEXT} characters.")
-    with _store() as store:
-        memo = _numbered(store, options.id)
-        # A fact's source line holds the old wording, which the user may want gone.
-        source = text if memo.kind == "fact" else memo.source
-        with store.transaction():
-            store.drop_source(memo)
-            store.change(memo, text=text, source=source, encoder=0, fits_persona=0)
-            store.approve(memo)
+    with opened() as store:
+        correct(store, _numbered(store, options.id), " ".join(options.text))
     tell(f"Memory {options.id} is changed.")
 
 
 def approve(options: Namespace) -> None:
-    with _store() as store:
+    with opened() as store:
         if options.all and not options.ids:
             memos = [memo for memo in store.everything() if not memo.approved]
         else:
@@ -73,7 +55,7 @@ def approve(options: Namespace) -> None:
 
 
 def erase(options: Namespace) -> None:
-    with _store() as store:
+    with opened() as store:
         if options.all and not (options.who or options.ids):
             store.erase_all()
             tell("Everything is erased.")
@@ -88,18 +70,9 @@ def erase(options: Namespace) -> None:
 
 
 def reset_ranking(options: Namespace) -> None:
-    with _store() as store:
+    with opened() as store:
         store.reset_channels()
     tell("What was learnt of your taste in comments is reset.")
-
-
-@contextmanager
-def _store() -> Iterator[Store]:
-    with closing(Store(memory_file() if memory_file().exists() else None)) as store:
-        oldest = oldest_kept(datetime.now().timestamp(), read_settings().memory.days)
-        while store.tidy(oldest):
-            pass
-        yield store
 
 
 def _owners(store: Store, who: str) -> list[str]:

@@ -6,6 +6,7 @@ from argparse import Namespace
 from dazi.cli.terminal import show as show_line
 from dazi.cli.terminal import tell
 from dazi.errors import DaziError
+from dazi.keys import read_key
 from dazi.settings import read_settings, update_settings
 from dazi_models import loading, store
 from dazi_models.catalogue import CHOOSABLE_ROLES, Model, catalogue, resolve, small_tier
@@ -67,7 +68,7 @@ def find(options: Namespace) -> None:
 
 
 def use_server(options: Namespace) -> None:
-    from dazi.servers import check_address, key_for, models_at
+    from dazi.servers import check_address, models_at
 
     table, url, model = f"servers.{options.role}", options.url.strip(), options.model
     if url.lower() == "none":
@@ -76,7 +77,7 @@ def use_server(options: Namespace) -> None:
         return
     check_address(url)
     if not model:
-        served = asyncio.run(models_at(url, key_for(options.role)))
+        served = asyncio.run(models_at(url, read_key(options.role)))
         if len(served) != 1:
             found = f"serves {', '.join(served)}" if served else "lists no models"
             raise DaziError(f"{url} {found}. Name one with --model.")

@@ -18,14 +18,6 @@ from dazi.system import why_no_window
 from dazi_assets import DEFAULT_PERSONA
 
 
-def window(options: Namespace) -> None:
-    if obstacle := why_no_window():
-        raise DaziError(f"{obstacle} `dazi demo` and `dazi run` also work in a terminal.")
-    from dazi.ui.app import open_window
-
-    open_window(None, lambda _: None)
-
-
 def demo(options: Namespace) -> None:
     notices: list[str] = []
     speaker = options.speaker or _default("output", options.speed, notices)
@@ -40,6 +32,7 @@ def run(options: Namespace) -> None:
     pace = {"talkativeness": options.talkativeness or settings.stream.talkativeness}
     today = settings.today | dict(options.note)
     stream = settings.stream.model_copy(update=pace)
+    stage = settings.stage.model_copy(update={"overlay": True} if options.overlay else {})
     plan = Plan(
         persona=options.persona or DEFAULT_PERSONA,
         host=options.host,
@@ -49,7 +42,9 @@ def run(options: Namespace) -> None:
         or ("none" if is_silent else _default("output", options.speed, notices)),
         mode=options.mode,
         speed=options.speed,
-        settings=settings.model_copy(update={"stream": stream, "today": today}),
+        settings=settings.model_copy(update={"stream": stream, "today": today, "stage": stage}),
+        second_speaker=options.second_speaker,
+        quiet_input=options.quiet_input,
     )
     _play(plan, options, notices, shows_chat=False)
 
@@ -88,21 +83,40 @@ def _play(plan: Plan, options: Namespace, notices: list[str], shows_chat: bool) 
 
 
 async def _headless(plan: Plan, emit: Emit) -> None:
+    """Nobody can click here, so no reply waits for approval."""
     from dazi.engine.session import run_stream
+    from dazi.stage.overlay import overlay_url
+    from dazi.stage.stage import Stage
 
-    loop, stream = asyncio.get_running_loop(), asyncio.create_task(run_stream(plan, emit))
+    def follow_obs(is_on_air: bool) -> None:
+        if not is_on_air:
+            stream.cancel()
+
+    stage = Stage(plan.settings.stage, emit, follow_obs)
+    if plan.settings.stage.overlay:
+        tell(f"In OBS, add a browser source with {overlay_url(plan.settings.stage)}")
+
+    def listen(event: Event) -> None:
+        emit(event)
+        stage(event)
+
+    loop, staging = asyncio.get_running_loop(), asyncio.create_task(stage.run())
+    stream = asyncio.create_task(
+        run_stream(plan, listen, lambda engine: engine.controls.set_approve_first(False))
+    )
     previous = signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(stream.cancel))
     try:
         with suppress(asyncio.CancelledError):
             await stream
     finally:
         signal.signal(signal.SIGTERM, previous)
+        staging.cancel()
 
 
 def _refuse_to_overwrite(plan: Plan, events: Path | None) -> None:
-    named = [plan.persona, plan.host, plan.mic, *plan.chats]
+    named = [plan.persona, plan.host, plan.mic, plan.quiet_input, *plan.chats]
     taken = {Path(name).resolve() for name in named if name and name not in ("none", "default")}
-    for output in map(Path, filter(None, [events, plan.speaker])):
+    for output in map(Path, filter(None, [events, plan.speaker, plan.second_speaker])):
         if output.suffix and output.resolve() in taken:
             raise DaziError(f"{output}: this run already uses that file. Write to another.")
         taken.add(output.resolve())

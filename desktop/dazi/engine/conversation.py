@@ -1,28 +1,29 @@
 """The companion's side of the talk: it asks the policy for turns, and owns the current reply."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from dataclasses import replace
-
-from rapidfuzz import fuzz
+from typing import Any
 
 from dazi.attention.attention import Attention
-from dazi.attention.listener import Listener
 from dazi.attention.pool import Entry
 from dazi.attention.ranking import WORTH_SPEAKING
 from dazi.chat.comment import Removal
 from dazi.engine import policy
 from dazi.engine.cues import Cues
+from dazi.engine.desk import Desk, Order
 from dazi.engine.drafts import Drafts
-from dazi.engine.reply import Mouth, Reply
+from dazi.engine.questions import Questions
+from dazi.engine.reply import Mouth, Reply, speaks_of
 from dazi.events import Heard
-from dazi.settings import Mode, Talkativeness
+from dazi.hearing.echo import repeats
+from dazi.settings import Mode, Settings
 from dazi.worker import Priority
-from dazi_models.text import join, words
 
-_GOES_ON_WITHIN = 2.0  # seconds; speech this soon after a question is a part of it
-_LONGEST_QUESTION = 8.0
-_CONVERSATION_LASTS = 8.0
-_ECHO_LASTS = 1.0
+Spawn = Callable[[Coroutine[Any, Any, Any]], None]
+"""Runs a job in the background, and reports its failure."""
+
+_ECHO_LASTS = 1.0  # seconds
+_MAY_BE_A_QUESTION_FOR = 5.0
 _COMMENTS_CONSIDERED = 10
 
 
@@ -32,133 +33,195 @@ class Conversation:
     def __init__(
         self,
         mode: Mode,
+        settings: Settings,
         mouth: Mouth,
         attention: Attention,
-        listener: Listener,
+        questions: Questions,
         cues: Cues,
         drafts: Drafts,
-        changed: Callable[[], None],
+        spawn: Spawn,
     ) -> None:
+        self.mode = mode
+        self.talkativeness = settings.stream.talkativeness
+        self.approves_first = settings.stream.approve_first
         self.is_muted = False
-        self.talkativeness: Talkativeness = "normal"
         self.inputs_ended_at: float | None = None
         self.reply: Reply | None = None
-        self._mode = mode
+        self.desk = Desk(mouth, attention.pool)
+        self.questions = questions
+        self._hold = settings.chat.hold
         self._mouth = mouth
         self._attention = attention
-        self._listener = listener
         self._cues = cues
         self._drafts = drafts
-        self._changed = changed
-        self._question: Heard | None = None
-        self._asked_at = 0.0
+        self._spawn = spawn
+        self._order: Order | None = None
+        self._pause: Heard | None = None
+        self._early: Heard | None = None
+        """The question, if the present pause turns out to be its end."""
         self._last_reply = ""
-        self._streamer_is_speaking = False
+        self._streamer_began: float | None = None
+        self._hushed_since: float | None = None
         self._streamer_stopped = self._companion_stopped = float("-inf")
 
     @property
     def is_speaking(self) -> bool:
         return self.reply is not None
 
+    @property
+    def may_answer(self) -> bool:
+        return self.mode != "assist" and not self.is_muted
+
     def voice_changed(self, active: bool) -> None:
         """Hold the voice at once. Whether the sound was words or a cough is known only later."""
-        self._streamer_is_speaking = active
-        self._mouth.speaker.pause(active)
+        self._streamer_began = self._mouth.clock.now() if active else None
+        self._pause = self._early = None
+        self.step()
+
+    def hush(self, active: bool) -> None:
+        self._hushed_since = self._mouth.clock.now() if active else None
         self.step()
 
     def words_began(self, text: str) -> None:
-        if self.reply and self._streamer_is_speaking and not self._is_echo(text):
+        is_talked_over = self.reply and self._streamer_began is not None and not self._early
+        if self.reply and is_talked_over and not repeats(text, self._echo()):
             self.reply.cancel()
 
+    def pausing(self, speech: Heard | None) -> None:
+        self._pause = speech
+        if self._early:
+            self._early = None
+            self.step()
+        if speech and self.may_answer and not (self.approves_first or self._is_echo(speech)):
+            self._spawn(self._answer_early(speech))
+
     async def heard(self, speech: Heard) -> None:
-        if self._is_echo(speech.text) and speech.start < self._voice_lasted_until():
+        self._pause = None
+        if self._is_echo(speech):
             return
         self._mouth.emit(speech)
         self._streamer_stopped = speech.end
-        if self.reply:
+        if self.reply and not self._early:
             self.reply.cancel()
+        question = None
         try:
-            await self._understand(speech)
+            question = await self._understand(speech)
         except Exception as error:
             self.hearing_failed(error)
+        if question != self._early:
+            self.pausing(None)
 
     def hearing_failed(self, error: Exception) -> None:
         self._mouth.failed(error)
 
     def withdraw(self, removal: Removal) -> None:
-        if self.reply and self.reply.speaks_of(removal):
+        self.desk.withdraw(removal)
+        if self.reply and speaks_of(self.reply.cue, self.reply.clauses, removal):
+            self.reply.cancel()
+
+    def skip(self) -> None:
+        """Stop what is being said or proposed, for good."""
+        self.desk.close_proposal()
+        self.questions.open = self._pause = self._early = None
+        self.desk.drop(lambda order: order is self._order)
+        if self.reply:
+            for entry in self.reply.entries:
+                entry.is_left = True
             self.reply.cancel()
 
     def step(self) -> policy.Room:
         """Start or drop a reply, if the policy says so. Return the room as it then is."""
+        self.desk.tidy()
         entries = self._answerable()
-        room = self._room(entries)
+        room, began = self._room(entries), self._streamer_began
         if self.reply:
-            if not self.reply.is_audible and policy.gives_way(room, self.reply.turn):
+            if policy.gives_way(room, self.reply.turn, self.reply.is_audible):
                 self.reply.cancel()
         elif chosen := policy.next_turn(room):
             turn, place = chosen
-            self.reply = self._start(turn, entries[place] if turn == "comment" else None)
-            self.reply.finished.add_done_callback(lambda _: self._reply_finished())
+            self._start(turn, entries[place] if turn == "comment" else None)
+        self._mouth.speaker.pause(room.streamer_is_speaking or room.hushed_since is not None)
+        may_be_asking = began is not None and room.now - began < _MAY_BE_A_QUESTION_FOR
+        self._mouth.worker.put_off_drafts(may_be_asking and self.may_answer)
         waiting = (e for e in entries if not (self.reply and e in self.reply.entries))
-        self._drafts.next_up = next(waiting, None) if policy.may_speak(room) else None
-        return replace(room, companion_is_speaking=self.is_speaking)
+        self._drafts.next_up = next(waiting, None) if self.may_answer else None
+        self._drafts.is_wanted = self.may_answer
+        is_proposing = self.desk.proposal is not None
+        return replace(room, companion_is_speaking=self.is_speaking, awaits_approval=is_proposing)
 
-    def _start(self, turn: policy.Turn, entry: Entry | None) -> Reply:
-        if entry:
+    def _start(self, turn: policy.Turn, entry: Entry | None) -> None:
+        now, question = self._mouth.clock.now(), self._early or self.questions.open
+        if turn == "order":
+            order = self.desk.orders[0]
+        elif entry:
             cue, entries = self._cues.for_entry(entry), self._cues.thanked_with(entry) or [entry]
-            return Reply(self._mouth, turn, cue, entries, draft=self._drafts.take(entry))
-        if turn == "streamer" and (question := self._question):
-            return Reply(self._mouth, turn, self._cues.for_question(question), since=question.end)
-        return Reply(self._mouth, turn, self._cues.for_lull())
+            order = Order(cue, now, entries, self._drafts.take(entry))
+        elif turn == "streamer" and question:
+            order = Order(self._cues.for_question(question), question.end)
+        else:
+            order = Order(self._cues.for_lull(), now)
+        if self.approves_first and not (order.draft and order.draft.is_final):
+            self.desk.drop(lambda one: one is order)
+            self.desk.propose(order)
+            self.questions.open = self._early = None
+            return
+        since, self._order = order.since if turn == "streamer" else None, order
+        self.reply = Reply(self._mouth, turn, order.cue, order.entries, since, order.draft)
+        self.reply.finished.add_done_callback(lambda _: self._reply_finished())
 
     def _room(self, entries: list[Entry]) -> policy.Room:
         bare = (entry for entry in self._attention.pool if entry.comment.is_bare_support)
         burst_until = max((entry.last_t for entry in bare), default=None)
         return policy.Room(
-            mode=self._mode,
+            mode=self.mode,
             now=self._mouth.clock.now(),
             talkativeness=self.talkativeness,
             is_muted=self.is_muted,
-            streamer_is_speaking=self._streamer_is_speaking,
+            streamer_is_speaking=self._streamer_began is not None,
+            streamer_seems_done=self._early is not None,
+            hushed_since=self._hushed_since,
+            has_order=bool(self.desk.orders),
+            awaits_approval=self.desk.proposal is not None,
             companion_is_speaking=self.is_speaking,
             streamer_stopped=self._streamer_stopped,
-            companion_stopped=self._companion_stopped,
-            asked_at=self._asked_at if self._question else None,
+            companion_stopped=max(self._companion_stopped, self.desk.closed_at),
+            asked_at=self.questions.asked_at if self.questions.open else None,
             comments=tuple(
                 policy.Waiting(
-                    entry.comment.t,
+                    comment.t,
                     entry.audience == "companion",
-                    burst_until if entry.comment.is_bare_support else None,
+                    burst_until if comment.is_bare_support else None,
+                    comment.t + self._hold * bool(comment.source),
                 )
                 for entry in entries
+                for comment in [entry.comment]
             ),
             inputs_ended_at=self.inputs_ended_at,
         )
 
-    async def _understand(self, speech: Heard) -> None:
+    async def _answer_early(self, speech: Heard) -> None:
+        """The reply is made while the speaker is paused, and dropped if the streamer goes on."""
+        question = await self.questions.find(
+            speech, self._cues.last_speech, self._companion_stopped
+        )
+        if question and self._pause is speech:
+            self._early = question
+            self.step()
+
+    async def _understand(self, speech: Heard) -> Heard | None:
         previous, self._cues.last_speech = self._cues.last_speech, speech
-        if await self._attention.hear(speech) and not self._listener.is_called(speech.text):
-            return
-        if self._mode == "assist" or self.is_muted:
-            return
-        earlier = self._question
-        if not earlier and self._listener.is_name_alone(speech.text):
-            earlier = previous  # "Is this a trap? ... Juno"
-        if (
-            earlier
-            and speech.start - earlier.end < _GOES_ON_WITHIN
-            and speech.end - earlier.start < _LONGEST_QUESTION
-        ):
-            speech = Heard(join([earlier.text, speech.text]), earlier.start, speech.end)
-        else:
-            in_conversation = speech.start - self._companion_stopped < _CONVERSATION_LASTS
-            if not await self._mouth.worker.run(
-                Priority.LISTEN, self._listener.is_for_companion, speech.text, in_conversation
-            ):
-                return
-        self._question, self._asked_at = speech, self._mouth.clock.now()
-        self._cues.last_speech = None if earlier is previous else previous
+        if self.may_answer and self.questions.is_called(speech):  # Matching need not hold it up.
+            self._spawn(self._attention.hear(speech, Priority.CHAT))
+        elif await self._attention.hear(speech) or not self.may_answer:
+            return None
+        question = self._early or await self.questions.find(
+            speech, previous, self._companion_stopped
+        )
+        if question:
+            self.questions.open, self.questions.asked_at = question, self._mouth.clock.now()
+            is_part = previous and previous.start >= question.start
+            self._cues.last_speech = None if is_part else previous
+        return question
 
     def _answerable(self) -> list[Entry]:
         entries = [
@@ -183,18 +246,20 @@ class Conversation:
                 self._attention.mark_answered(entry, "companion", reply.heard)
             elif not was_put_off:
                 entry.attempts += 1 if reply.is_cancelled else 2
-        is_asked = self._question is not None and self._question.text == reply.cue.text
-        if reply.turn == "streamer" and is_asked and not was_put_off:
-            self._question = None
-        self._changed()
+        if not was_put_off:
+            self.desk.drop(lambda order: order is self._order)
+        if reply.turn == "streamer" and not was_put_off:
+            self._early = None
+            if self.questions.open and self.questions.open.text == reply.cue.text:
+                self.questions.open = None
+        self.step()
+        if not self.reply:
+            self._drafts.is_cold = True
 
-    def _is_echo(self, text: str) -> bool:
-        """The microphone may pick up the companion's own voice."""
-        heard = " ".join(words(text))
-        said = " ".join(words(self.reply.text if self.reply else self._last_reply))
-        if len(words(text)) == 1:
-            return heard in said.split()
-        return len(heard) <= len(said) + 3 and fuzz.partial_ratio(heard, said) >= 90
+    def _is_echo(self, speech: Heard) -> bool:
+        is_on_air = self.reply is not None and self.reply.is_audible
+        is_in_time = is_on_air or speech.start < self._companion_stopped + _ECHO_LASTS
+        return is_in_time and repeats(speech.text, self._echo())
 
-    def _voice_lasted_until(self) -> float:
-        return float("inf") if self.reply else self._companion_stopped + _ECHO_LASTS
+    def _echo(self) -> str:
+        return self.reply.text if self.reply and self.reply.is_audible else self._last_reply

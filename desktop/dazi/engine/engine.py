@@ -1,26 +1,30 @@
-"""Runs one stream: it joins the steps, takes commands and emits events."""
+"""Runs one stream: it joins the steps, and keeps their jobs going until the stream is over."""
 
 import asyncio
-from collections.abc import Coroutine
-from contextlib import closing
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import ExitStack
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from dazi.attention.attention import Attention
 from dazi.attention.listener import Listener
-from dazi.attention.viewers import asks_to_be_forgotten
-from dazi.chat.comment import ChatSource, Comment, Removal
 from dazi.clock import Clock
 from dazi.engine import policy
+from dazi.engine.controls import Controls
 from dazi.engine.conversation import Conversation
 from dazi.engine.cues import Cues
 from dazi.engine.drafts import Drafts
+from dazi.engine.feed import Feed
 from dazi.engine.plan import Stream
+from dazi.engine.questions import Questions
 from dazi.engine.reply import Mouth
 from dazi.engine.suggestions import Suggestions
 from dazi.errors import DaziError, explain
 from dazi.events import Emit, Event, Problem, Status
-from dazi.hearing.ears import Ears
+from dazi.hearing.ears import Ears, Transcript
+from dazi.hearing.endings import Endings
+from dazi.hearing.hush import watch_for_sound
 from dazi.hearing.microphone import Microphone
 from dazi.hearing.transcript import transcribe
 from dazi.models import Models
@@ -32,6 +36,10 @@ from dazi.replies.emotion import Emotions
 from dazi.replies.studio import open_studio
 from dazi.voice.voice import Voice
 from dazi.worker import Priority, Worker
+from dazi_models.onnx_session import Floats
+
+if TYPE_CHECKING:
+    from dazi.chat.twitch_replies import TwitchReplies
 
 _TICK = 0.25  # seconds
 _REOPEN_AFTER = 3.0
@@ -51,108 +59,93 @@ class Engine:
     ) -> None:
         """Loads the models, so it is slow, and may be called off the event loop."""
         self._stream = stream
-        self._worker = worker
         self._clock = clock
-        self._emit = emit
         self._reported: Recent[str, float] = Recent(100)
-        self._warming: asyncio.Task[None] | None = None
+        self._spawned: set[asyncio.Task[Any]] = set()
+        self._in_chat = _chat_writers(stream, emit)
 
-        persona, host, settings = stream.persona, stream.host, stream.settings
-        self._studio = studio = open_studio(models, settings, stream.store, worker, emit)
-        self.attention = Attention(
-            *(models, studio.moderator, studio.scribe, persona, host, stream.channel),
-            *(worker, clock.now, emit),
+        def emit_to_all(event: Event) -> None:
+            emit(event)
+            for writer in self._in_chat:
+                writer(event)
+
+        self._emit = tell = emit_to_all if self._in_chat else emit
+        persona, settings, names = stream.persona, stream.settings, Names(stream.persona.names)
+        self._studio = studio = open_studio(models, settings, stream.store, worker, tell)
+        self.attention = attention = Attention(
+            *(models, studio.moderator, studio.scribe, persona, stream.host, stream.channel),
+            *(worker, clock.now, tell),
         )
-        voice, as_host = None, None
-        if stream.mode == "assist":
-            self._composer = as_host = Composer(host or persona, None, studio)
-        else:
-            host = host or unknown_host(persona.language)
-            self._composer = Composer(persona, host, studio)
-            if stream.mode == "cohost" and stream.chats:
-                as_host = Composer(host, None, studio)
-            if stream.speaker.is_audible:
-                voice = Voice(models, settings.voice, settings.servers.voice, worker, emit)
+        composer = Composer(persona, stream.host or unknown_host(persona.language), studio)
+        voice = None
+        if stream.speaker.is_audible or settings.stage.overlay_audio:
+            voice = Voice(models, settings.voice, settings.servers.voice, worker, tell)
         self._mouth = mouth = Mouth(
-            *(self._composer, Emotions(models), voice, stream.speaker),
-            *(worker, clock, emit, self._failed),
+            composer, Emotions(models), voice, stream.speaker, worker, clock, tell, self._failed
         )
-        cues, listener = Cues(self.attention, clock.now), Listener(models, Names(persona.names))
-        self._drafts = Drafts(mouth, self.attention.pool, cues)
-        self._suggestions = None
-        if as_host:
-            self._suggestions = Suggestions(as_host, self.attention, cues, clock, emit)
-        self._conversation = Conversation(
-            stream.mode, mouth, self.attention, listener, cues, self._drafts, self._step
+        cues, questions = Cues(attention, clock.now), Questions(Listener(models, names), worker)
+        self._drafts = Drafts(mouth, attention.pool, cues, persona.examples)
+        host = stream.suggests_as(stream.mode)
+        self._suggestions = Suggestions(host, studio, attention, cues, clock)
+        self._conversation = conversation = Conversation(
+            stream.mode, settings, mouth, attention, questions, cues, self._drafts, self._spawn
         )
-        self._conversation.talkativeness = settings.stream.talkativeness
-        self._ears = None
-        if stream.microphone:
-            recogniser, names = models.recogniser, [persona.name]
-            self._ears = Ears(
-                models.voice_detector,
-                lambda audio: worker.run(
-                    Priority.LISTEN, transcribe, recogniser, audio, persona.language, names
-                ),
-                self._conversation,
-            )
-
-    def mute_voice(self, muted: bool) -> None:
-        if muted == self._conversation.is_muted:
-            return
-        self._conversation.is_muted = muted
-        if muted and self._conversation.reply:
-            self._conversation.reply.cancel()
-        self._emit(Status("companion", "muted" if muted else "live"))
-
-    def mute_microphone(self, muted: bool) -> None:
-        if self._ears and muted != self._ears.muted:
-            self._ears.muted = muted
-            self._emit(Status("microphone", "muted" if muted else "listening"))
-
-    def mark_answered(self, comment_id: str) -> None:
-        if entry := self.attention.pool.find(comment_id):
-            self._conversation.withdraw(Removal("answered", id=entry.comment.id))
-            self.attention.judge(entry, is_wanted=True)
-            self.attention.mark_answered(entry, "streamer", "")
-
-    def keep_suggestion(self, comment_id: str) -> None:
-        """The user approves of it, so it goes into the host's reply bank."""
-        entry = self.attention.pool.find(comment_id)
-        if entry and entry.suggestion and not (entry.is_personal or entry.comment.is_support):
-            self._studio.scribe.host_answered(entry.comment, entry.suggestion, approved=True)
-        self.mark_answered(comment_id)
-
-    def dismiss(self, comment_id: str) -> None:
-        if entry := self.attention.pool.find(comment_id):
-            self._conversation.withdraw(Removal("dismissed", id=entry.comment.id))
-            self.attention.dismiss(entry)
+        self._ears = self._open_ears(models, Endings(models, names)) if stream.microphone else None
+        self.controls = Controls(
+            *(stream, conversation, attention, self._suggestions, cues, mouth, self._ears),
+            *(studio.scribe, self._spawn),
+        )
+        self._feed = Feed(
+            *(attention, conversation, self.controls, studio),
+            lambda comment: any(writer.is_own(comment) for writer in self._in_chat),
+            self._spawn,
+        )
 
     async def run(self) -> None:
         """Return when the files have ended and all is said. A live stream runs until cancelled."""
-        stream = self._stream
-        await self._composer.warm(Priority.REPLY)
-        with closing(stream.speaker):
-            stream.speaker.open()
-            self._clock.start()
+        stream, clock = self._stream, self._clock
+        with ExitStack() as devices:
+            for speaker in filter(None, [stream.speaker, stream.speaker.mirror]):
+                devices.callback(speaker.close)
+                speaker.open()
+            clock.start()
             self._emit(Status("speaker", stream.speaker.name))
             self._emit(Status("stream", "live"))
-            inputs = [(chat.is_live, self._read_chat(chat)) for chat in stream.chats]
-            if stream.microphone:
-                inputs.append((stream.microphone.is_live, self._listen(stream.microphone)))
+            self._drafts.is_cold = True
+            inputs = [(chat.is_live, self._feed.read(chat, clock)) for chat in stream.chats]
+            if self._ears and (microphone := stream.microphone):
+                job = self._listen("microphone", microphone, self._ears.listen)
+                inputs.append((microphone.is_live, job))
             files = [asyncio.create_task(job) for is_live, job in inputs if not is_live]
-            jobs = [job for is_live, job in inputs if is_live]
-            jobs.append(self.attention.read_forever(self._failed))
-            jobs.append(self._studio.scribe.write_forever(self._failed))
-            jobs.append(self._drafts.draft_forever(self._failed))
-            if self._suggestions:
-                jobs.append(self._suggestions.draft_forever(self._failed))
-            jobs.append(self._studio.writer.wake_server())
+            jobs = [
+                *(job for is_live, job in inputs if is_live),
+                *(writer.run() for writer in self._in_chat),
+                self.attention.read_forever(self._failed),
+                self._studio.scribe.write_forever(self._failed),
+                self._drafts.draft_forever(self._failed),
+                self._suggestions.draft_forever(self._failed),
+                self._studio.writer.wake_server(),
+            ]
+            if stream.quiet_input:
+                watch = partial(watch_for_sound, changed=self._conversation.hush)
+                jobs.append(self._listen("quiet input", stream.quiet_input, watch))
             tasks = [*files, *map(asyncio.create_task, jobs)]
             try:
                 await self._until_over(files, tasks)
             finally:
                 await self._stop(tasks)
+
+    def _open_ears(self, models: Models, endings: Endings) -> Ears:
+        recogniser, persona = models.recogniser, self._stream.persona
+        script, worker = self._stream.settings.stream.script, self._mouth.worker
+
+        def hear(audio: Floats, follows_question: bool) -> Transcript:
+            text = transcribe(recogniser, audio, persona.language, persona.name, script)
+            return Transcript(text, endings.wait_after(text, follows_question))
+
+        return Ears(
+            models.voice_detector, partial(worker.run, Priority.LISTEN, hear), self._conversation
+        )
 
     async def _until_over(
         self, files: list[asyncio.Task[None]], tasks: list[asyncio.Task[None]]
@@ -167,16 +160,17 @@ class Engine:
             if ended and self._conversation.inputs_ended_at is None:
                 self._conversation.inputs_ended_at = self._clock.now()
             self.attention.refresh()
-            is_suggesting = self._suggestions is not None and self._suggestions.has_work
-            if policy.is_over(self._conversation.step()) and not is_suggesting:
+            is_busy = self._suggestions.has_work or self._spawned
+            if policy.is_over(self._conversation.step()) and not is_busy:
                 return
 
     async def _stop(self, tasks: list[asyncio.Task[None]]) -> None:
         self._conversation.is_muted = True
+        self._conversation.desk.close_proposal()
         if reply := self._conversation.reply:
             reply.cancel()
             await reply.finished
-        tasks = [*tasks, *filter(None, [self._warming])]
+        tasks = [*tasks, *self._spawned]
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
@@ -186,51 +180,31 @@ class Engine:
             await self._mouth.voice.close()
         self._emit(Status("stream", "ended"))
 
-    def _step(self) -> None:
-        """A reply has ended. The cache is made ready for the streamer's next question."""
-        self._conversation.step()
-        if self._ears and not self._conversation.reply:
-            if self._warming:
-                self._warming.cancel()
-            self._warming = asyncio.create_task(self._guarded(self._composer.warm(Priority.CHAT)))
-
-    async def _read_chat(self, source: ChatSource) -> None:
-        async for item in source.read(self._clock):
-            if isinstance(item, Comment):
-                self.attention.receive(item)
-                if asks_to_be_forgotten(item):
-                    self._withdraw(Removal("forgotten", viewer=item.viewer))
-                    self._studio.scribe.erase(item.person)
-            elif isinstance(item, Removal):
-                self._withdraw(item)
-            else:
-                self._emit(item)
-
-    def _withdraw(self, removal: Removal) -> None:
-        self._conversation.withdraw(removal)
-        self.attention.withdraw(removal)
-
-    async def _listen(self, microphone: Microphone) -> None:
-        assert self._ears is not None
+    async def _listen(
+        self, part: str, device: Microphone, listen: Callable[[Microphone, Clock], Awaitable[None]]
+    ) -> None:
         while True:
-            self._emit(Status("microphone", f"listening to {microphone.name}"))
+            self._emit(Status(part, f"listening to {device.name}"))
             try:
-                await self._ears.listen(microphone, self._clock)
+                await listen(device, self._clock)
             except DaziError as error:
-                if not microphone.is_live:
+                if not device.is_live:
                     raise
-                self._emit(Status("microphone", "lost; trying again"))
+                self._emit(Status(part, "lost; trying again"))
                 self._failed(error)
                 await self._clock.sleep(_REOPEN_AFTER)
             else:
-                self._emit(Status("microphone", "ended"))
+                self._emit(Status(part, "ended"))
                 return
 
-    async def _guarded(self, job: Coroutine[Any, Any, None]) -> None:
-        try:
-            await job
-        except Exception as error:
-            self._failed(error)
+    def _spawn(self, job: Coroutine[Any, Any, Any]) -> None:
+        def finished(task: asyncio.Task[Any]) -> None:
+            self._spawned.discard(task)
+            if not task.cancelled() and (error := task.exception()):
+                self._failed(error)
+
+        self._spawned.add(task := asyncio.create_task(job))
+        task.add_done_callback(finished)
 
     def _failed(self, error: BaseException) -> None:
         """The streamer is told once, and the stream goes on. Error text never reaches the voice."""
@@ -238,3 +212,12 @@ class Engine:
         if now - self._reported.get(message, -_SAME_PROBLEM_AFTER) >= _SAME_PROBLEM_AFTER:
             self._reported[message] = now
             self._emit(Problem(message))
+
+
+def _chat_writers(stream: Stream, emit: Emit) -> "list[TwitchReplies]":
+    channels = [chat.name for chat in stream.chats if chat.name.startswith("twitch:")]
+    if not (channels and stream.settings.chat.reply_on_twitch):
+        return []
+    from dazi.chat.twitch_replies import TwitchReplies
+
+    return [TwitchReplies(channel, stream.settings.chat, emit) for channel in channels]

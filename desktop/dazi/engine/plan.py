@@ -11,8 +11,8 @@ from dazi.events import Emit, Problem
 from dazi.hearing.echo import WithoutEcho
 from dazi.hearing.microphone import DeviceMicrophone, FileMicrophone, Microphone
 from dazi.memory.store import Store, memory_file
-from dazi.persona import Persona, read_persona
-from dazi.settings import Mode, Settings, StreamChoices
+from dazi.persona import Persona, read_persona, unknown_host
+from dazi.settings import Mode, Settings
 from dazi.voice.speaker import ClockSpeaker, DeviceSpeaker, Speaker
 from dazi_assets import CHINESE_PERSONA, DEFAULT_PERSONA, DEMO
 from dazi_models.catalogue import Language
@@ -33,6 +33,8 @@ class Plan:
     speed: float = 1.0
     settings: Settings = field(default_factory=Settings)
     remembers: bool = True
+    second_speaker: str = "none"
+    quiet_input: str = "none"
 
 
 @dataclass(frozen=True)
@@ -47,34 +49,32 @@ class Stream:
     mode: Mode
     settings: Settings
     store: Store
+    quiet_input: Microphone | None = None
 
     @property
     def channel(self) -> str:
         """The name under which this streamer's taste in comments is kept."""
         return next((chat.name for chat in self.chats if chat.is_live), "saved chats")
 
+    def suggests_as(self, mode: Mode) -> Persona | None:
+        if mode == "solo" or not self.chats:
+            return None
+        stand_in = self.persona if mode == "assist" else unknown_host(self.persona.language)
+        return self.host or stand_in
 
-def plan_from(choices: StreamChoices, settings: Settings) -> Plan:
+
+def plan_from(settings: Settings) -> Plan:
+    choices = settings.stream
     return Plan(
         persona=Path(choices.persona or DEFAULT_PERSONA),
         host=Path(choices.host) if choices.host else None,
-        chats=(choices.chat,) if choices.chat else (),
+        chats=tuple(filter(None, [choices.chat, *choices.more_chats])),
         mic=choices.mic,
         speaker=choices.speaker,
         mode=choices.mode,
         settings=settings,
-    )
-
-
-def choices_of(plan: Plan) -> StreamChoices:
-    return StreamChoices(
-        chat=", ".join(chat if ":" in chat[2:] else Path(chat).name for chat in plan.chats),
-        persona="" if plan.persona == DEFAULT_PERSONA else str(plan.persona),
-        host=str(plan.host or ""),
-        mode=plan.mode,
-        talkativeness=plan.settings.stream.talkativeness,
-        mic=plan.mic,
-        speaker=plan.speaker,
+        second_speaker=choices.second_speaker,
+        quiet_input=choices.quiet_input,
     )
 
 
@@ -93,9 +93,9 @@ def demo_plan(speaker: str, language: Language = "en") -> Plan:
 
 def open_stream(plan: Plan, clock: Clock, emit: Emit) -> Stream:
     persona, host = read_persona(plan.persona), read_persona(plan.host) if plan.host else None
-    chats, microphone = tuple(map(open_source, plan.chats)), _microphone(plan.mic)
-    needs_no_speaker = plan.mode == "assist" and not _is_file(plan.speaker)
-    speaker = _speaker("none" if needs_no_speaker else plan.speaker, clock)
+    chats = tuple(open_source(chat, plan.settings.chat) for chat in dict.fromkeys(plan.chats))
+    microphone, quiet_input = _microphone(plan.mic), _microphone(plan.quiet_input)
+    speaker = _speakers(plan, clock)
     is_listening = microphone is not None and microphone.is_live
     if plan.speed != 1 and (is_listening or isinstance(speaker, DeviceSpeaker)):
         raise DaziError("--speed works with files. Give a file or `none` for --mic and --speaker.")
@@ -103,8 +103,23 @@ def open_stream(plan: Plan, clock: Clock, emit: Emit) -> Stream:
         raise DaziError("There is nothing to listen to. Give a chat, a microphone or both.")
     if microphone and is_listening and isinstance(speaker, DeviceSpeaker):
         microphone = WithoutEcho(microphone, speaker.just_played, speaker.rate)
-    store = _store(plan, emit)
-    return Stream(persona, host, chats, microphone, speaker, plan.mode, plan.settings, store)
+    return Stream(
+        *(persona, host, chats, microphone, speaker, plan.mode, plan.settings),
+        *(_store(plan, emit), quiet_input),
+    )
+
+
+def _speakers(plan: Plan, clock: Clock) -> Speaker:
+    """`assist` needs none, but takes them if they are there, since the mode may change."""
+    chosen = [name for name in (plan.speaker, plan.second_speaker) if name.lower() != "none"]
+    try:
+        first, *others = [_speaker(name, clock) for name in chosen] or [ClockSpeaker(clock)]
+    except DaziError:
+        if plan.mode != "assist" or is_sound_file(plan.speaker):
+            raise
+        return ClockSpeaker(clock)
+    first.mirror = others[0] if others else None
+    return first
 
 
 def _store(plan: Plan, emit: Emit) -> Store:
@@ -117,20 +132,18 @@ def _store(plan: Plan, emit: Emit) -> Store:
     return Store()
 
 
-def _is_file(choice: str) -> bool:
+def is_sound_file(choice: str) -> bool:
     return choice.lower().endswith(_SOUND_SUFFIXES) or Path(choice).is_file()
 
 
 def _microphone(choice: str) -> Microphone | None:
     if choice.lower() == "none":
         return None
-    return FileMicrophone(Path(choice)) if _is_file(choice) else DeviceMicrophone(choice)
+    return FileMicrophone(Path(choice)) if is_sound_file(choice) else DeviceMicrophone(choice)
 
 
 def _speaker(choice: str, clock: Clock) -> Speaker:
-    if choice.lower() == "none":
-        return ClockSpeaker(clock)
-    if not _is_file(choice):
+    if not is_sound_file(choice):
         return DeviceSpeaker(choice)
     if not choice.lower().endswith(".wav"):
         raise DaziError(

@@ -5,9 +5,11 @@ from typing import Literal
 
 from dazi.settings import Mode, Talkativeness
 
-Turn = Literal["streamer", "comment", "topic"]
+Turn = Literal["order", "streamer", "comment", "topic"]
+"""An order is a reply that the user asked for, or approved, in the window."""
 
 _QUESTION_GOES_STALE = 10.0
+_LONGEST_HUSH = 4.0  # for which a begun reply waits
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ class Waiting:
     is_for_companion: bool = False
     burst_until: float | None = None
     """For support that is thanked for together with more: when the latest of it came."""
+    held_until: float = float("-inf")
+    """Till then a moderator's deletion may still be on its way."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,12 @@ class Room:
     talkativeness: Talkativeness = "normal"
     is_muted: bool = False
     streamer_is_speaking: bool = False
+    streamer_seems_done: bool = False
+    """They have paused after what sounds like a question, so its answer is made ready."""
+    hushed_since: float | None = None
+    """A voice call or an alert is sounding."""
+    has_order: bool = False
+    awaits_approval: bool = False
     companion_is_speaking: bool = False
     streamer_stopped: float = float("-inf")
     companion_stopped: float = float("-inf")
@@ -64,10 +74,16 @@ class Room:
 
 def next_turn(room: Room) -> tuple[Turn, int] | None:
     """What the companion starts to say now and, for a comment, its place in `room.comments`."""
-    if not may_speak(room) or room.streamer_is_speaking or room.companion_is_speaking:
+    if room.is_muted or room.companion_is_speaking or room.hushed_since is not None:
         return None
-    if _has_question(room):
+    if room.streamer_is_speaking:
+        return ("streamer", 0) if room.streamer_seems_done and may_speak(room) else None
+    if may_speak(room) and _has_question(room):
         return "streamer", 0
+    if room.has_order:
+        return "order", 0
+    if room.awaits_approval or not may_speak(room):
+        return None
     pace, rests = _PACE[room.mode], _RESTS[room.talkativeness]
     quiet, rested = room.now - room.streamer_stopped, room.now - room.companion_stopped
     rest = _AFTER_REPLY_AT_THE_END if room.inputs_have_ended else pace.after_reply * rests
@@ -77,22 +93,30 @@ def next_turn(room: Room) -> tuple[Turn, int] | None:
         if _is_gathering(room, comment):
             return None
         is_left = room.now - comment.since >= pace.left_to_streamer
-        if is_left or comment.is_for_companion or room.inputs_have_ended:
+        is_due = is_left or comment.is_for_companion or room.inputs_have_ended
+        if is_due and room.now >= comment.held_until:
             return "comment", place
     is_lull = min(quiet, rested, room.now) >= pace.lull * rests
     return ("topic", 0) if is_lull and not room.inputs_have_ended else None
 
 
-def gives_way(room: Room, speaking: Turn) -> bool:
-    """Whether a reply that is not audible yet is dropped, to be made anew if it still matters."""
-    return room.streamer_is_speaking or (speaking != "streamer" and _has_question(room))
+def gives_way(room: Room, speaking: Turn, is_audible: bool) -> bool:
+    """Whether a reply is dropped. One that nobody has heard is made anew if it still matters."""
+    if room.hushed_since is not None:
+        return not is_audible or room.now - room.hushed_since > _LONGEST_HUSH
+    if is_audible:
+        return False
+    if speaking == "streamer":
+        return room.streamer_is_speaking and not room.streamer_seems_done
+    return room.streamer_is_speaking or _has_question(room)
 
 
 def is_over(room: Room) -> bool:
     """The files have ended and the last reply has been spoken."""
     has_more = may_speak(room) and (_has_question(room) or bool(_open_comments(room)))
     is_anyone_speaking = room.companion_is_speaking or room.streamer_is_speaking
-    return room.inputs_have_ended and not is_anyone_speaking and not has_more
+    is_pending = room.has_order or room.awaits_approval
+    return room.inputs_have_ended and not (is_anyone_speaking or has_more or is_pending)
 
 
 def _is_gathering(room: Room, comment: Waiting) -> bool:

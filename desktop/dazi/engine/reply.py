@@ -9,7 +9,7 @@ from dazi.attention.pool import Entry
 from dazi.chat.comment import Removal
 from dazi.clock import Clock
 from dazi.engine.policy import Turn
-from dazi.events import Caption, Emit, Said
+from dazi.events import Caption, Emit, Felt, Said, Speaking
 from dazi.gate.speakable import ends_sentence, sentences
 from dazi.replies.composer import Composer, Draft
 from dazi.replies.cue import Clause, Cue
@@ -39,6 +39,11 @@ class Mouth:
         return await self.voice.sound(text, priority) if self.voice else None
 
 
+def speaks_of(cue: Cue, clauses: Sequence[Clause], removal: Removal) -> bool:
+    viewers = (clause.brief.viewer for clause in clauses if clause.brief)
+    return any(one and removal.covers(one) for one in [cue.comment, *cue.supporters, *viewers])
+
+
 class Reply:
     def __init__(
         self,
@@ -61,9 +66,11 @@ class Reply:
         self._watch = Stopwatch(mouth.clock.now)
         if since is not None:
             self._watch.stages["hear"] = mouth.clock.now() - since
+        self._since = mouth.clock.now() if since is None else since
         self._timings: dict[str, float] = {}
         self._draft = draft
         self._emotion = "neutral"
+        self._to = cue.comment.id if cue.comment else "streamer" if cue.kind == "streamer" else None
         self._playback = Playback(mouth.speaker, mouth.clock, mouth.emit)
         self._speaking = asyncio.create_task(self._speak())
         self.finished = asyncio.create_task(self._finish())
@@ -75,11 +82,6 @@ class Reply:
     @property
     def text(self) -> str:
         return self._playback.text
-
-    def speaks_of(self, removal: Removal) -> bool:
-        briefs = (clause.brief for clause in self.clauses if clause.brief)
-        comments = [self.cue.comment, *self.cue.supporters, *(brief.viewer for brief in briefs)]
-        return any(comment and removal.covers(comment) for comment in comments)
 
     def cancel(self) -> None:
         if not self._speaking.done():
@@ -100,6 +102,7 @@ class Reply:
         mouth = self._mouth
         clauses = mouth.composer.compose(self.cue, Priority.REPLY, self._watch, self._draft)
         with mouth.worker.reserved(Priority.REPLY):
+            await self._introduce()
             async with aclosing(clauses):
                 async for clause in clauses:
                     with self._watch.stage("voice"):
@@ -109,8 +112,21 @@ class Reply:
                     self._timings = self._timings or {
                         stage: round(seconds, 3) for stage, seconds in self._watch.stages.items()
                     }
+                    await self._feel()
+
+    async def _introduce(self) -> None:
+        mouth, comment, shown = self._mouth, self.cue.comment, ("", "")
+        if comment:
+            shown = await mouth.worker.run(Priority.REPLY, mouth.composer.shown, comment)
+        self._playback.announce(Speaking(self._to, *shown))
+
+    async def _feel(self) -> None:
+        mouth = self._mouth
         if answer := join(clause.text for clause in self.clauses if not clause.is_lead):
-            self._emotion = await mouth.worker.run(Priority.REPLY, mouth.emotions.of, answer)
+            emotion = await mouth.worker.run(Priority.REPLY, mouth.emotions.of, answer)
+            if emotion != self._emotion:
+                self._emotion = emotion
+                self._playback.announce(Felt(emotion))
 
     async def _finish(self) -> None:
         """Every outcome ends here, so the voice is always freed."""
@@ -124,8 +140,6 @@ class Reply:
         if not words(heard):
             mouth.emit(Caption(""))
             return
-        comment = self.cue.comment
-        to = comment.id if comment else "streamer" if self.turn == "streamer" else None
         own = [clause for clause in self.clauses if not clause.is_lead] or self.clauses
         leads = [place for place, clause in enumerate(self.clauses, 1) if clause.is_lead]
         answer = heard[len(join(c.text for c in self.clauses[: max(leads, default=0)])) :].strip()
@@ -136,12 +150,13 @@ class Reply:
             Said(
                 text=self.heard,
                 emotion=self._emotion,
-                to=to,
+                to=self._to,
                 source=own[0].source,
                 start=playback.start,
                 end=playback.end,
                 interrupted=not playback.is_played_out,
                 timings=self._timings,
+                delay=playback.start - self._since,
             )
         )
         try:

@@ -1,16 +1,17 @@
 """From a plan to a running engine, for the terminal and the window alike."""
 
 import asyncio
-import threading
+import gc
 from collections.abc import Callable
-from concurrent.futures import Future
 from contextlib import closing
+from functools import partial
 
+from dazi.background import in_background
 from dazi.clock import Clock
 from dazi.engine.engine import Engine, stamped
-from dazi.engine.plan import Plan, open_stream
+from dazi.engine.plan import Plan, Stream, open_stream
 from dazi.events import Emit, Status
-from dazi.models import Models
+from dazi.models import Models, choices_for
 from dazi.worker import Worker
 
 
@@ -21,26 +22,28 @@ async def run_stream(
     emit = stamped(listener, clock)
     stream = open_stream(plan, clock, emit)
     emit(Status("stream", "loading"))
-    choices = plan.settings.models
-    if stream.persona.voice:
-        choices = choices.model_copy(update={"voice": stream.persona.voice})
+    choices = choices_for(plan.settings.models, stream.persona, stream.host)
     models = Models(stream.persona.language, choices, emit)
     with closing(stream.store), closing(Worker()) as worker:
-        engine = await _in_background(lambda: Engine(stream, models, worker, clock, emit))
+        await asyncio.gather(*map(in_background, _loaders(stream, models)))
+        engine = await in_background(lambda: Engine(stream, models, worker, clock, emit))
+        gc.freeze()  # Searching all that has been loaded would stall the sound and the window.
         ready(engine)
-        await engine.run()
-
-
-async def _in_background(load: Callable[[], Engine]) -> Engine:
-    """On a thread that nobody waits for, so that stopping does not wait for a download."""
-    result: Future[Engine] = Future()
-    result.set_running_or_notify_cancel()
-
-    def work() -> None:
         try:
-            result.set_result(load())
-        except Exception as error:
-            result.set_exception(error)
+            await engine.run()
+        finally:
+            gc.unfreeze()
 
-    threading.Thread(target=work, name="dazi-loading", daemon=True).start()
-    return await asyncio.wrap_future(result)
+
+def _loaders(stream: Stream, models: Models) -> list[Callable[[], object]]:
+    """The large models that this stream needs. They load side by side."""
+    servers = stream.settings.servers
+    has_voice = stream.speaker.is_audible or stream.settings.stage.overlay_audio
+    needed = {
+        "generator": not servers.generator.url,
+        "recogniser": stream.microphone is not None,
+        "synthesiser": has_voice and stream.mode != "assist" and not servers.voice.url,
+        "encoder": True,
+    }
+    loaders = [partial(getattr, models, name) for name, is_needed in needed.items() if is_needed]
+    return [*loaders, partial(models.consistency, stream.persona.language)]

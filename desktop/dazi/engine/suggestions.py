@@ -1,43 +1,56 @@
 """Draft what the host could say to the comments at the top of the list."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from dazi.attention.attention import Attention
 from dazi.attention.pool import Entry
 from dazi.attention.ranking import WORTH_SPEAKING
 from dazi.clock import Clock
 from dazi.engine.cues import Cues
-from dazi.events import Emit, Suggested
+from dazi.events import Suggested
+from dazi.persona import Persona
+from dazi.recent import Recent
 from dazi.replies.composer import Composer
+from dazi.replies.studio import Studio
 from dazi.worker import Priority
 from dazi_models.text import join
 
 _DRAFTED_ROWS = 3
-_REST = 0.5  # seconds between drafts
+_MOST_REDRAFTS = 5
+_REST, _LONGEST_REST = 0.5, 4.0  # seconds between drafts
 
 
 class Suggestions:
     def __init__(
-        self, host: Composer, attention: Attention, cues: Cues, clock: Clock, emit: Emit
+        self, host: Persona | None, studio: Studio, attention: Attention, cues: Cues, clock: Clock
     ) -> None:
-        self._host = host
+        self.host = host
+        """In whose voice they are written. With none, there are none."""
+        self._studio = studio
         self._attention = attention
         self._cues = cues
         self._clock = clock
-        self._emit = emit
+        self._composers = {host.name: Composer(host, None, studio)} if host else {}
+        self._redrafts: Recent[Entry, None] = Recent(_MOST_REDRAFTS)
         self._is_drafting = False
 
     @property
     def has_work(self) -> bool:
         return self._is_drafting or self._next() is not None
 
+    def redraft(self, entry: Entry) -> None:
+        self._redrafts[entry] = None
+
     async def draft_forever(self, failed: Callable[[Exception], None]) -> None:
         while True:
             await self._clock.sleep(_REST)
-            if entry := self._next():
-                entry.suggestion, self._is_drafting = "", True
+            if self.host and (entry := self._next()):
+                self._redrafts.pop(entry, None)
+                entry.suggestion, self._is_drafting = entry.suggestion or "", True
                 try:
-                    await self._draft(entry)
+                    async with self._attention.paced(_LONGEST_REST):
+                        await self._draft(entry, self.host)
                 except Exception as error:
                     failed(error)
                 self._is_drafting = False
@@ -45,13 +58,19 @@ class Suggestions:
     def _next(self) -> Entry | None:
         rows = self._attention.rankings[:_DRAFTED_ROWS]
         entries = (row.entry for row in rows if row.score >= WORTH_SPEAKING)
-        wanted = (entry for entry in entries if entry.suggestion is None and not entry.off_limits)
-        return next((entry for entry in wanted if entry in self._attention.pool), None)
+        wanted = [*self._redrafts, *(entry for entry in entries if entry.suggestion is None)]
+        is_open = (e for e in wanted if e in self._attention.pool and not e.off_limits)
+        return next(is_open, None) if self.host else None
 
-    async def _draft(self, entry: Entry) -> None:
+    async def _draft(self, entry: Entry, host: Persona) -> None:
+        if host.name not in self._composers:
+            self._composers[host.name] = await self._studio.worker.run(
+                Priority.DRAFT, Composer, host, None, self._studio
+            )
         comment = entry.comment
-        clauses = await self._host.whole(self._cues.for_entry(entry), Priority.DRAFT)
+        cue = replace(self._cues.for_entry(entry), rejected=entry.suggestion or "")
+        clauses = await self._composers[host.name].whole(cue, Priority.DRAFT)
         if clauses and entry in self._attention.pool and entry.comment is comment:
             entry.is_personal |= clauses[-1].is_personal
             entry.suggestion = join(clause.text for clause in clauses)
-            self._emit(Suggested(comment.id, entry.suggestion))
+            self._studio.emit(Suggested(comment.id, entry.suggestion))

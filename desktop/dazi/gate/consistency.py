@@ -1,6 +1,8 @@
 """Judge a reply against one speaker's ledger, and name the fact that it breaks."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import regex
@@ -45,11 +47,19 @@ class Asked:
     may_repeat: bool = False
 
 
+FindFact = Callable[[], Statement | None]
+"""Names the statement that was contradicted; None if the reply contradicts itself. It reads each
+statement alone, which is too slow for a redraft to wait for."""
+
+
+def no_fact() -> None:
+    return None
+
+
 @dataclass(frozen=True)
 class Judgement:
     label: Label
-    fact: Statement | None = None
-    """The statement that was contradicted; None if the reply contradicts itself."""
+    find_fact: FindFact = no_fact
     invented: bool = False
     support: float = 0.0
     """How far the ledger bears the reply out, from 0 to 1."""
@@ -90,7 +100,7 @@ class Judge:
             limits = _DRAFT_DROPPED_FROM if is_draft else _CONTRADICTED_FROM
             limits = _BREAKS_A_REMARK_FROM if is_remark else limits
             if scores.contradicted >= limits[self._model.language]:
-                return Judgement("contradicted", self._broken(statements, comment, reply))
+                return Judgement("contradicted", partial(self._broken, statements, comment, reply))
         is_entailed = any(scores.entailed > scores.irrelevant for scores in results)
         return Judgement(
             "entailed" if is_entailed else "irrelevant",
@@ -99,7 +109,6 @@ class Judge:
         )
 
     def _broken(self, statements: list[Statement], comment: str, reply: str) -> Statement | None:
-        """Only a blocked reply pays for reading each statement alone."""
         *each, alone = self._model.score([*([one] for one in statements), []], comment, reply)
         ranked = zip(statements, (one.contradicted for one in each), strict=True)
         fact, _ = max(ranked, key=lambda pair: pair[1], default=(None, 0))

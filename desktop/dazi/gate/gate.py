@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import regex
 
 from dazi.events import ReplySource
-from dazi.gate.consistency import Asked, Judge, Judgement
+from dazi.gate.consistency import Asked, FindFact, Judge, Judgement, no_fact
 from dazi.gate.ledger import Ledger, remarks
 from dazi.gate.moderation import Moderator
 from dazi.gate.repeats import Repeats
@@ -15,7 +15,6 @@ from dazi.models import Models
 from dazi.persona import Persona
 from dazi_models.onnx_session import Floats
 from dazi_models.phrase import phrase_of, written_out
-from dazi_models.statements import Statement
 from dazi_models.text import join, language_of, words
 
 _COPIED_WORDS = 6
@@ -44,7 +43,7 @@ _DISCLAIMER = regex.compile(
 @dataclass(frozen=True)
 class Verdict:
     objection: str = ""
-    fact: Statement | None = None
+    find_fact: FindFact = no_fact
     support: float = 0.0
 
 
@@ -105,7 +104,7 @@ class Gate:
             return Verdict("wrong language")  # The English classifier cannot read it.
         judgement = self._judge(self.ledger, asked, reply, vectors[0], source == "generated")
         if judgement.label == "contradicted":
-            return Verdict("contradiction", judgement.fact)
+            return Verdict("contradiction", judgement.find_fact)
         # A stored reply is the persona's own word, so it cannot be an invention.
         if source == "generated" and self._invents(judgement, asked, reply):
             return Verdict("invented biography")

@@ -4,29 +4,37 @@ import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from dazi.clock import Clock
 from dazi.events import Heard
+from dazi.hearing.endings import AFTER_NOISE, LONGEST_WAIT, is_asked
 from dazi.hearing.microphone import Microphone
+from dazi.samples import loudness
 from dazi_models.onnx_session import Floats
-from dazi_models.text import words
 from dazi_models.voice_detector import FRAME, SAMPLE_RATE
 
 _FRAME_SECONDS = FRAME / SAMPLE_RATE
 _STARTS_ABOVE, _GOES_ON_ABOVE = 0.5, 0.35
+# The detector trails the voice by a tenth of a second. A fall in loudness shows the end at once.
+_FADED_BELOW, _PEAK_DECAY = 0.04, 0.97
 _LEAD_IN_FRAMES = 10
 _MOST_UNDELIVERED = 4
+_MOST_EAGER_TRIES = 3
 # In seconds:
-_SHORTEST_SPEECH = 0.12
-_PAUSE_BEFORE_TRANSCRIBING = 0.09
-_PAUSE_AFTER = {"question": 0.2, "sentence": 0.45, "unfinished": 0.8, "call": 1.3}
-_MONOLOGUE = 8.0  # Past this, the next short pause ends a piece.
-_PAUSE_IN_MONOLOGUE = 0.19
+_SHORTEST_SPEECH = 0.09
+_EAGER_PAUSE, _PLAIN_PAUSE = 0.06, 0.25  # before transcribing
+_MONOLOGUE = 8.0  # Past this, the next plain pause ends a piece.
 _LONGEST_PIECE = 24.0
 _PROBE_EVERY = 0.9
+
+
+class Transcript(NamedTuple):
+    text: str
+    wait: float
+    """The silence after it that ends the turn."""
 
 
 class Listener(Protocol):
@@ -34,9 +42,16 @@ class Listener(Protocol):
     def is_speaking(self) -> bool:
         """Whether the companion has the voice, and so must soon know if a sound is words."""
 
+    @property
+    def may_answer(self) -> bool:
+        """Whether it is worth transcribing at pauses that may turn out not to be the end."""
+
     def voice_changed(self, active: bool) -> None: ...
 
     def words_began(self, text: str) -> None: ...
+
+    def pausing(self, speech: Heard | None) -> None:
+        """What was said up to a pause that may be the end; None once the voice goes on."""
 
     async def heard(self, speech: Heard) -> None: ...
 
@@ -48,20 +63,27 @@ class _Utterance:
     start: float
     end: float
     frames: list[Floats]
+    peak: float
     voiced: float = 0.0
     probed: float = 0.0
-    transcript: asyncio.Task[str] | None = None
-    probes: list[asyncio.Task[str]] = field(default_factory=list)
+    tries: int = 0
+    transcript: asyncio.Task[Transcript] | None = None
+    probes: list[asyncio.Task[Transcript]] = field(default_factory=list)
 
 
 class Ears:
     def __init__(
         self,
         detect: Callable[[Floats], float],
-        transcribe: Callable[[Floats], Awaitable[str]],
+        transcribe: Callable[[Floats, bool], Awaitable[Transcript]],
         listener: Listener,
     ) -> None:
+        """`transcribe` is also told whether the sound closely follows a question."""
+        self._question_ended = float("-inf")
         self.muted = False
+        """What was being said is thrown away."""
+        self.is_open = True
+        """While it is not, nothing is heard, but what was being said counts as finished."""
         self._detect = detect
         self._transcribe = transcribe
         self._listener = listener
@@ -70,7 +92,6 @@ class Ears:
         self._finished: asyncio.Queue[_Utterance] = asyncio.Queue(_MOST_UNDELIVERED)
         self._undelivered = 0
         self._active = False
-        self._silence = 0.0
 
     async def listen(self, microphone: Microphone, clock: Clock) -> None:
         jobs = [
@@ -92,37 +113,44 @@ class Ears:
             rest = np.concatenate([rest, block])
             while len(rest) >= FRAME:
                 frame, rest = rest[:FRAME], rest[FRAME:]
-                await self._hear(frame, end - len(rest) / SAMPLE_RATE)
+                if self.is_open and not self.muted:
+                    await self._hear(frame, end - len(rest) / SAMPLE_RATE)
+                    continue
+                if not self.muted:
+                    await self._finish()
+                self._discard()
         await self._finish()
         await self._finished.join()
 
     async def _hear(self, frame: Floats, now: float) -> None:
-        if self.muted:
-            self._discard()
-            return
         chance, utterance = self._detect(frame), self._current
         if utterance is None:
             self._lead_in.append(frame)
             if chance > _STARTS_ABOVE:
-                self._current = _Utterance(now - _FRAME_SECONDS, now, list(self._lead_in))
+                start, frames = now - _FRAME_SECONDS, [*self._lead_in]
+                self._current = _Utterance(start, now, frames, loudness(frame))
                 self._lead_in.clear()
             return
         utterance.frames.append(frame)
-        if chance > (_STARTS_ABOVE if utterance.transcript else _GOES_ON_ABOVE):
+        level = loudness(frame)
+        utterance.peak = max(level, utterance.peak * _PEAK_DECAY)
+        is_voice = chance > (_STARTS_ABOVE if utterance.transcript else _GOES_ON_ABOVE)
+        if is_voice and level > _FADED_BELOW * utterance.peak:
             self._voice_goes_on(utterance, now)
-        self._silence = now - utterance.end
-        length = now - utterance.start
+        silence, length = now - utterance.end, now - utterance.start
+        is_eager = self._listener.may_answer and utterance.tries < _MOST_EAGER_TRIES
         if utterance.voiced < _SHORTEST_SPEECH:
-            if self._silence > _PAUSE_AFTER["question"]:
+            if silence > AFTER_NOISE:
                 self._discard()
-        elif length > _MONOLOGUE and utterance.transcript is None:
-            if self._silence > _PAUSE_IN_MONOLOGUE or length > _LONGEST_PIECE:
+        elif transcript := utterance.transcript:
+            if silence > (transcript.result().wait if transcript.done() else LONGEST_WAIT):
                 await self._finish()
-        elif self._silence > _PAUSE_BEFORE_TRANSCRIBING:
-            if utterance.transcript is None:
-                utterance.transcript = self._start_transcribing(utterance)
-            if self._turn_is_over(utterance.transcript):
+        elif length > _MONOLOGUE:
+            if silence > _PLAIN_PAUSE or length > _LONGEST_PIECE:
                 await self._finish()
+        elif silence > (_EAGER_PAUSE if is_eager else _PLAIN_PAUSE):
+            utterance.tries += 1
+            utterance.transcript = self._start_transcribing(utterance)
 
     def _voice_goes_on(self, utterance: _Utterance, now: float) -> None:
         utterance.end = now
@@ -130,33 +158,29 @@ class Ears:
         if utterance.transcript:
             utterance.transcript.cancel()
             utterance.transcript = None
+        if utterance.voiced >= _SHORTEST_SPEECH:
+            self._listener.pausing(None)
         if self._listener.is_speaking and utterance.voiced - utterance.probed > _PROBE_EVERY:
             utterance.probed = utterance.voiced
             utterance.probes.append(self._start_transcribing(utterance))
         self._report_activity()
 
-    def _turn_is_over(self, transcript: asyncio.Task[str]) -> bool:
-        kind = "unfinished"
-        if transcript.done():
-            text = transcript.result()
-            if not text or text.endswith(("?", "？", "吗", "呢")):
-                kind = "question"
-            elif len(words(text)) <= 2:  # A name alone is misheard, and its question follows.
-                kind = "call"
-            elif text.endswith((*".!。！",)) and not text.endswith(".."):
-                kind = "sentence"
-        return self._silence > _PAUSE_AFTER[kind]
+    def _start_transcribing(self, utterance: _Utterance) -> asyncio.Task[Transcript]:
+        follows_question = utterance.start - self._question_ended < LONGEST_WAIT
 
-    def _start_transcribing(self, utterance: _Utterance) -> asyncio.Task[str]:
-        async def transcribe(audio: Floats) -> str:
+        async def transcribe(audio: Floats) -> Transcript:
             try:
-                text = await self._transcribe(audio)
+                transcript = await self._transcribe(audio, follows_question)
             except Exception as error:  # One lost sentence must not end the listening.
                 self._listener.hearing_failed(error)
-                return ""
-            if text:
-                self._listener.words_began(text)
-            return text
+                return Transcript("", AFTER_NOISE)
+            if transcript.text:
+                self._listener.words_began(transcript.text)
+                is_latest = utterance is self._current and not self._undelivered
+                is_promising = transcript.wait < LONGEST_WAIT
+                if is_latest and is_promising and utterance.transcript is asyncio.current_task():
+                    self._listener.pausing(Heard(transcript.text, utterance.start, utterance.end))
+            return transcript
 
         return asyncio.create_task(transcribe(np.concatenate(utterance.frames)))
 
@@ -173,6 +197,8 @@ class Ears:
             for task in (self._current.transcript, *self._current.probes):
                 if task:
                     task.cancel()
+            if self._current.transcript:
+                self._listener.pausing(None)
         self._current = None
         self._lead_in.clear()
         self._report_activity()
@@ -181,7 +207,8 @@ class Ears:
         while True:
             utterance = await self._finished.get()
             assert utterance.transcript is not None
-            if text := await utterance.transcript:
+            if text := (await utterance.transcript).text:
+                self._question_ended = utterance.end if is_asked(text) else float("-inf")
                 await self._listener.heard(Heard(text, utterance.start, utterance.end))
             self._undelivered -= 1
             self._report_activity()

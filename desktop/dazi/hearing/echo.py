@@ -6,14 +6,24 @@ from collections.abc import AsyncIterator
 import numpy as np
 import soxr
 from pywebrtc_audio import EchoCanceller
+from rapidfuzz import fuzz
 
 from dazi.clock import Clock
 from dazi.hearing.microphone import Microphone
 from dazi_models.onnx_session import Floats
+from dazi_models.text import words
 from dazi_models.voice_detector import SAMPLE_RATE
 
 _FRAME = SAMPLE_RATE // 100  # The canceller would pad anything but whole 10 ms frames.
 _MOST_AHEAD = SAMPLE_RATE // 10
+
+
+def repeats(heard_text: str, said_text: str) -> bool:
+    """Whether these words are the companion's own, in case some echo was left."""
+    heard, said = " ".join(words(heard_text)), " ".join(words(said_text))
+    if len(words(heard_text)) == 1:
+        return heard in said.split()
+    return len(heard) <= len(said) + 3 and fuzz.partial_ratio(heard, said) >= 90
 
 
 class WithoutEcho:

@@ -1,11 +1,11 @@
 """From a clip to the words that were really spoken in it."""
 
-from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import regex
 
+from dazi.settings import Script
 from dazi_models.catalogue import Language
 from dazi_models.onnx_session import Floats
 from dazi_models.text import words
@@ -22,27 +22,41 @@ _NOISE = regex.compile(
 # What Whisper makes of a lone noise.
 _PHANTOMS = ("you", "the", "a", "i")
 _CREDITS = regex.compile(r"(?i)amara\.org|subtitles by|字幕由|字幕制作|字幕製作")
+# A name is recognised best once it has been seen where people put one.
+_HINTS = {"en": "{0}, look. Hey, {0}.", "zh": "{0}"}
 _FASTEST_SPEECH = {"en": 8, "zh": 12}  # words a second
 
 
 def transcribe(
-    recogniser: "Recogniser", audio: Floats, language: Language, names: Sequence[str] = ()
+    recogniser: "Recogniser",
+    audio: Floats,
+    language: Language,
+    name: str = "",
+    script: Script = "simplified",
+) -> str:
+    """`name` is one to expect."""
+    text = recogniser.transcribe(audio, language, name and _HINTS[language].format(name))
+    return really_spoken(text, len(audio) / SAMPLE_RATE, language, script)
+
+
+def really_spoken(
+    text: str, seconds: float, language: Language, script: Script = "simplified"
 ) -> str:
     """Empty for a laugh, a cough or words that the recogniser made up."""
-    text = _SOUND_LABEL.sub("", recogniser.transcribe(audio, language, ", ".join(names))).strip()
+    text = _SOUND_LABEL.sub("", text).strip()
     spoken = [word for word in words(text) if not _NOISE.fullmatch(word)]
     if (
         not spoken
         or " ".join(spoken) in _PHANTOMS
         or _CREDITS.search(text)
-        or len(spoken) > _FASTEST_SPEECH[language] * len(audio) / SAMPLE_RATE
+        or len(spoken) > _FASTEST_SPEECH[language] * seconds
     ):
         return ""
-    return str(_to_simplified().convert(text)) if language == "zh" else text
+    return str(_converter(script).convert(text)) if language == "zh" else text
 
 
 @cache
-def _to_simplified() -> Any:
+def _converter(script: Script) -> Any:
     from opencc import OpenCC
 
-    return OpenCC("t2s")
+    return OpenCC("t2s" if script == "simplified" else "s2t")

@@ -21,6 +21,7 @@ from dazi.replies.answer import Answer
 from dazi.replies.cue import Brief, Cue
 from dazi.replies.history import History
 from dazi.replies.lookup import Hit, Lookup, Shelf, remembered
+from dazi.replies.lore import Lorebook
 from dazi.replies.persons import third_person
 from dazi.replies.stored import StoredReplies
 from dazi.replies.studio import Studio
@@ -62,6 +63,7 @@ class Briefing:
         self._reader = models.consistency(persona.language)
         self._kinds = models.kinds
         self._look_up = Lookup(models)
+        self._lore = Lorebook(persona.lore, models.encoder)
         self._moderator = studio.moderator
         self._memory = studio.scribe.memory
         self._history = history
@@ -124,7 +126,8 @@ class Briefing:
         if kind.asks_of_self or (hits and hits[0].chance >= _ANSWERS_FROM):
             return self._recall(brief, hits, told)
 
-        found = self._look_up(text, vector, [*self._shelves(cue, own), theirs[0]])
+        lore, called = self._lore.open_at(text, vector)
+        found = self._look_up(text, vector, [*self._shelves(cue, own), *lore, theirs[0]])
         bearing = [one for one in found if one.chance >= _BEARS_FROM]
         of_host = _first([one for one in bearing if one.note.role == "host"])
         if self._host and of_host and of_host.chance >= _ANSWERS_FROM and looks_like_question(text):
@@ -134,7 +137,7 @@ class Briefing:
         of_viewer = [one.note for one in bearing if one.note.role == "viewer"][:1]
         brief = replace(
             brief,
-            notes=(*([best.note] if best else of_viewer), *brief.notes),
+            notes=(*([best.note] if best else of_viewer or called), *brief.notes),
             answer=self._answer(best),
             needs_all_facts=kind.is_about_life and not (best and best.chance >= _SURE_FROM),
             is_personal=bool(of_viewer and not best) or (bool(told) and bool(before)),

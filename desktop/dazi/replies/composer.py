@@ -5,14 +5,15 @@ from contextlib import aclosing
 from dataclasses import dataclass, replace
 from functools import partial
 
-from dazi.events import ReplySource
+from dazi.chat.comment import Comment
+from dazi.events import Blocked, ReplySource
 from dazi.gate.gate import Gate
 from dazi.gate.speakable import clauses_of, ends_sentence
 from dazi.memory.memo import HOST, companion
 from dazi.persona import Persona
 from dazi.replies.briefing import Briefing
 from dazi.replies.cue import Clause, Cue
-from dazi.replies.drafter import Drafter, Job, blocked, prompts_for
+from dazi.replies.drafter import Drafter, Job, prompts_for, report_blocked
 from dazi.replies.history import History
 from dazi.replies.leads import Leads
 from dazi.replies.stored import StoredReplies
@@ -33,6 +34,8 @@ class Draft:
     clauses: tuple[Clause, ...]
     checked_at: int
     """The gate's `version` when it passed."""
+    is_final: bool = False
+    """The user has seen these very words, so nothing is added and nothing takes their place."""
 
 
 class Composer:
@@ -41,12 +44,15 @@ class Composer:
         models, owner = studio.models, companion(persona.name) if host else HOST
         self._studio = studio
         self._worker = studio.worker
-        private_text = prompts_for(persona)[ROOMY].private_text
+        prompts = prompts_for(persona)
+        private_text = prompts[ROOMY].private_text
         self._gate = gate = Gate(persona, models, studio.moderator, private_text, host)
         self._history = History(persona, owner, gate, studio.scribe, models.encoder)
-        stored = StoredReplies(persona.examples, studio.scribe.memory.bank(owner), models)
+        stored = StoredReplies(
+            persona.examples, studio.scribe.memory.bank(owner), models, persona.learnt
+        )
         self._briefing = Briefing(persona, host, studio, gate, self._history, stored)
-        self._drafter = Drafter(persona, owner, gate, studio)
+        self._drafter = Drafter(persona.names, prompts, owner, gate, studio)
         self._leads = Leads(persona.language, gate, studio.moderator, studio.settings.voice)
 
     async def warm(self, priority: Priority) -> None:
@@ -57,6 +63,10 @@ class Composer:
         self, cue: Cue, priority: Priority, watch: Stopwatch, draft: Draft | None = None
     ) -> AsyncGenerator[Clause]:
         """Yield each clause as soon as it has passed the gate."""
+        if draft and draft.is_final:
+            for clause in draft.clauses if await self.refreshed(draft, priority) else ():
+                yield clause
+            return
         for clause in await self._thanks(cue, priority):
             yield clause
         draft = draft and await self.refreshed(draft, priority)
@@ -83,18 +93,38 @@ class Composer:
                 self._studio.scribe.later(partial(self._history.note_raised, brief))
         return await self._thanks(cue, priority) + clauses
 
+    async def for_approval(self, cue: Cue, priority: Priority, draft: Draft | None) -> Draft:
+        """All that would be said."""
+        version, clauses = self._gate.version, self.compose(cue, priority, Stopwatch(), draft)
+        return Draft(tuple([clause async for clause in clauses]), version, is_final=True)
+
+    async def given(self, cue: Cue, text: str, source: ReplySource) -> Draft | None:
+        """These words as the reply, if they pass the gate."""
+        version = self._gate.version
+        brief = await self._worker.run(Priority.REPLY, self._briefing.brief, cue)
+        if brief is None:
+            self._studio.emit(Blocked(text, "off limits", None))
+            return None
+        clauses = await self._best(Job(brief, Priority.REPLY), [(text, 0)], source)
+        return Draft(tuple(clauses), version, is_final=True) if clauses else None
+
     async def refreshed(self, draft: Draft, priority: Priority) -> Draft | None:
         """None if something that was said since then rules it out."""
-        version, clauses = self._gate.version, draft.clauses
+        version, clauses = self._gate.version, [one for one in draft.clauses if one.brief]
         if not clauses or not (brief := clauses[0].brief):
-            return None
+            return draft if draft.is_final else None
         again = [(join(clause.text for clause in clauses), 0.0)]
         if self.is_fresh(draft) or await self._best(Job(brief, priority), again, clauses[0].source):
-            return Draft(clauses, version)
+            return replace(draft, checked_at=version)
         return None
 
     def is_fresh(self, draft: Draft) -> bool:
         return draft.checked_at == self._gate.version
+
+    def shown(self, comment: Comment) -> tuple[str, str]:
+        """As much of the author and the comment as may be put on air. It runs on the worker."""
+        author = comment.author if self._studio.moderator.spoken_name(comment.author) else ""
+        return author, comment.text if self._gate.may_quote([comment.text]) else ""
 
     async def remember(self, last: Clause, heard: str) -> None:
         """`heard` is as much of the answer as the audience heard, and `last` its last clause."""
@@ -116,7 +146,7 @@ class Composer:
         with watch.stage("retrieve"):
             brief = None if draft else await self._worker.run(priority, self._briefing.brief, cue)
         if brief:
-            job, has_spoken = Job(brief, priority, watch), False
+            job, has_spoken = Job(brief, priority, watch, cue.rejected), False
             clauses = await self._ready_made(job)
             if running and not clauses:
                 async with aclosing(self._drafter.first_that_passes(job)) as texts:
@@ -149,7 +179,7 @@ class Composer:
     ) -> list[Clause]:
         """Rerank whole replies: those that the gate objects to go, and entailed ones gain."""
         allowed = []
-        for text, fit in candidates:
+        for text, fit in (one for one in candidates if one[0] != job.rejected):
             clauses = clauses_of([text])
             asked = None if source == "template" else job.brief.asked
             with job.watch.stage("gate"):
@@ -157,7 +187,7 @@ class Composer:
                     job.priority, self._gate.check_whole, clauses, asked, source
                 )
             if verdict.objection:
-                self._studio.emit(blocked(text, verdict))
+                report_blocked(self._studio, text, verdict)
             else:
                 allowed.append((fit + _SUPPORT_GAIN * verdict.support, clauses))
         return [Clause(text, source, job.brief) for text in max(allowed, default=(0, []))[1]]

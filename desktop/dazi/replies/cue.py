@@ -32,6 +32,8 @@ class Cue:
     """Whether listeners will have lost track of the comment."""
     present: tuple[Comment, ...] = ()
     """For a topic: the last comment of each viewer who is still there."""
+    rejected: str = ""
+    """A draft that the user did not like."""
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,8 @@ from contextlib import aclosing, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+import regex
+
 from dazi.errors import ServerLost
 from dazi.events import Blocked
 from dazi.gate.gate import Gate, Verdict
@@ -19,6 +21,7 @@ from dazi_models.prompt import ROOMY, TIGHT, Exchange, Message, Prompt, Room
 from dazi_models.text import join, words
 
 TEMPERATURES = (0.2, 0.6, 0.8)  # one for each draft
+_BREAK = regex.compile(r"\p{L}[,?!]")
 _MOST_SENTENCES = 2
 _ENOUGH_WORDS = 12
 _SUPPORT_GAIN = 2.0
@@ -30,6 +33,7 @@ class Job:
     brief: Brief
     priority: Priority
     watch: Stopwatch = field(default_factory=Stopwatch)
+    rejected: str = ""
 
 
 @dataclass
@@ -46,8 +50,12 @@ def prompts_for(persona: Persona) -> dict[Room, Prompt]:
     }
 
 
-def blocked(text: str, verdict: Verdict) -> Blocked:
-    return Blocked(text, verdict.objection, str(verdict.fact) if verdict.fact else None)
+def report_blocked(studio: Studio, text: str, verdict: Verdict) -> None:
+    def explain() -> list[Blocked]:
+        fact = verdict.find_fact()
+        return [Blocked(text, verdict.objection, str(fact) if fact else None)]
+
+    studio.scribe.later(explain)
 
 
 def is_enough(clauses: Sequence[str]) -> bool:
@@ -58,9 +66,16 @@ def is_enough(clauses: Sequence[str]) -> bool:
 
 
 class Drafter:
-    def __init__(self, persona: Persona, owner: str, gate: Gate, studio: Studio) -> None:
-        self._names = persona.names
-        self._prompts = prompts_for(persona)
+    def __init__(
+        self,
+        names: Sequence[str],
+        prompts: dict[Room, Prompt],
+        owner: str,
+        gate: Gate,
+        studio: Studio,
+    ) -> None:
+        self._names = names
+        self._prompts = prompts
         self._owner = owner
         self._gate = gate
         self._studio = studio
@@ -69,9 +84,15 @@ class Drafter:
     async def warm(self, before: Sequence[Exchange], priority: Priority) -> None:
         """It holds the worker, since it and a draft would undo each other's steps."""
         with self._studio.worker.reserved(priority):
-            await self._studio.writer.warm(
-                self._owner, lambda room: self._prompts[room].conversation(before), priority
-            )
+            await self._warm(before, False, priority)
+            await self._warm((), True, priority)
+
+    async def _warm(self, before: Sequence[Exchange], all_facts: bool, priority: Priority) -> None:
+        await self._studio.writer.warm(
+            (self._owner, all_facts),
+            lambda room: self._prompts[room].conversation(before, all_facts),
+            priority,
+        )
 
     async def first_that_passes(self, job: Job) -> AsyncGenerator[str]:
         """A sentence that has begun to play is redrafted from where it stands."""
@@ -87,12 +108,12 @@ class Drafter:
         """Draft until the generator is sure of one. Else take the one that it doubts least and
         that the facts bear out most."""
         costs: dict[tuple[str, ...], float] = {}
-        for temperature in self._temperatures(job.brief):
-            attempt = _Attempt()
+        for usual in self._temperatures(job.brief):
+            attempt, temperature = _Attempt(), TEMPERATURES[-1] if job.rejected else usual
             texts = [text async for text in self._checked(job, attempt, temperature)]
             while texts and not ends_sentence(texts[-1]):
                 texts.pop()
-            if texts and not _is_only_an_echo(texts, job.brief):
+            if texts and join(texts) != job.rejected and not _is_only_an_echo(texts, job.brief):
                 costs[tuple(texts)] = attempt.surprise - _SUPPORT_GAIN * attempt.support
                 if costs[tuple(texts)] < SURE_BELOW - _SUPPORT_GAIN:
                     break
@@ -122,7 +143,7 @@ class Drafter:
                         job.priority, self._gate.check, text, before, asked
                     )
                 if verdict.objection:
-                    self._studio.emit(blocked(join([*before, text]), verdict))
+                    report_blocked(self._studio, join([*before, text]), verdict)
                     return
                 held.append(text)
                 attempt.support = max(attempt.support, verdict.support)
@@ -147,10 +168,14 @@ class Drafter:
         trimmer = Trimmer(
             None if brief.answer else self._admissions, [*attempt.passed], cannot_know
         )
-        splitter, counted = ClauseSplitter(self._names), 0
+        splitter, counted, last = ClauseSplitter(self._names), 0, ""
         pieces = self._studio.writer.write(
-            *(self._owner, partial(self._messages, job.brief), join(attempt.passed)),
-            *(temperature, job.priority, surprises),
+            (self._owner, brief.needs_all_facts),
+            partial(self._messages, brief),
+            join(attempt.passed),
+            temperature,
+            job.priority,
+            surprises,
         )
         with suppress(ServerLost):
             async with aclosing(pieces):
@@ -158,11 +183,14 @@ class Drafter:
                 while piece is not None and not trimmer.is_over:
                     with job.watch.stage("generate"):
                         piece = await anext(pieces, None)
-                    for clause in splitter.feed(piece or "", final=piece is None):
+                    # The small generator's tokens are whole marks, so none need be waited for.
+                    is_break = bool(piece and surprises and _BREAK.fullmatch(last + piece))
+                    last = (piece or last)[-1:]
+                    for clause in splitter.feed((piece or "") + " " * is_break, piece is None):
                         if piece is None and len(words(clause)) > 6 and not ends_sentence(clause):
                             return  # The token limit has cut it short.
-                        # A clause is known to have ended only at the next token.
-                        end = len(surprises) - (piece is not None)
+                        # Any other clause is known to have ended only at the next token.
+                        end = len(surprises) - (piece is not None and not is_break)
                         kept = (
                             trimmer.feed(clause, sum(surprises[counted:end]))
                             if surprises

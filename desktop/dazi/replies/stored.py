@@ -14,6 +14,7 @@ from dazi.models import Models
 from dazi.persona import Example
 from dazi_models.encoder import Encoder
 from dazi_models.heads import softmax
+from dazi_models.learnt import Learnt
 from dazi_models.onnx_session import Floats
 from dazi_models.phrase import written_out
 from dazi_models.text import join, words
@@ -77,10 +78,12 @@ def _unmatched(own: list[str], other: list[str]) -> list[str]:
 class StoredReplies:
     """One speaker's: the persona's examples, and what memory holds under their name."""
 
-    def __init__(self, examples: Sequence[Example], kept: ReplyBank, models: Models) -> None:
+    def __init__(
+        self, examples: Sequence[Example], kept: ReplyBank, models: Models, learnt: str = ""
+    ) -> None:
         self._encoder = models.encoder
         self._response = models.response
-        vectors = self._encoder.encode([example.comment for example in examples])
+        vectors = Learnt(learnt).encode([example.comment for example in examples], self._encoder)
         written = ReplyBank()
         written.add(
             [

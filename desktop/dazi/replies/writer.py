@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 Messages = Callable[[Room], list[Message]]
 """Each generator has its own room for a prompt."""
 
+Cache = tuple[str, bool]
+"""A speaker, and whether the prompt holds all their facts. Each such prefix stays cached."""
+
 _MOST_TOKENS = 200  # Some servers count a model's reasoning in.
 _LONGEST_PAUSE = 8.0  # seconds; a server's keep-alive lines would outwit the client's own limit
 _NO_REASONING = {"chat_template_kwargs": {"enable_thinking": False}, "reasoning_effort": "none"}
@@ -29,7 +32,7 @@ class Writer:
         """With a server, the local model is loaded only when it is needed."""
         self._models = models
         self._worker = worker
-        self._contexts: dict[str, Context] = {}
+        self._contexts: dict[Cache, Context] = {}
         self._extras: dict[str, Any] = _NO_REASONING
         self._link = None
         if server.url:
@@ -38,9 +41,9 @@ class Writer:
             self._link = Link("generator", server, emit)
         self.can_write = self._link is not None or models.generator is not None
 
-    async def warm(self, speaker: str, messages: Messages, priority: Priority) -> None:
+    async def warm(self, cache: Cache, messages: Messages, priority: Priority) -> None:
         """Cache the prompt up to the next line."""
-        if not self._link and (context := await self._context(speaker)):
+        if not self._link and (context := await self._context(cache)):
             async for _ in self._worker.steps(priority, context.warm(messages(context.room))):
                 pass
 
@@ -59,7 +62,7 @@ class Writer:
 
     async def write(
         self,
-        speaker: str,
+        cache: Cache,
         messages: Messages,
         opening: str,
         temperature: float,
@@ -72,22 +75,23 @@ class Writer:
             async with aclosing(self._from_server(messages(ROOMY), opening, temperature)) as pieces:
                 async for piece in pieces:
                     yield piece
-        elif context := await self._context(speaker):
+        elif context := await self._context(cache):
             reported = [] if context.room is ROOMY else surprises
             steps = context.stream(messages(context.room), opening, temperature, reported)
             async for piece in self._worker.steps(priority, steps):
                 yield piece
 
-    async def _context(self, speaker: str) -> "Context | None":
-        """Each speaker has a cache of their own."""
-        if speaker not in self._contexts:
+    async def _context(self, cache: Cache) -> "Context | None":
+        if cache not in self._contexts:
             generator = (
                 await self._models.late("generator") if self._link else self._models.generator
             )
             if generator is None:
                 return None
-            self._contexts[speaker] = generator.open_context()
-        return self._contexts[speaker]
+            if generator.room is ROOMY and cache[1]:  # Its prompt always holds them.
+                return await self._context((cache[0], False))
+            self._contexts[cache] = generator.open_context()
+        return self._contexts[cache]
 
     async def _from_server(
         self, messages: list[Message], opening: str, temperature: float

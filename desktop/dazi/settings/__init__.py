@@ -8,7 +8,7 @@ import tomlkit
 from platformdirs import user_data_path
 from pydantic import Field, StringConstraints
 
-from dazi.files import StrictRecord, key_as_written, read_toml, write_atomically
+from dazi.files import StrictRecord, checked, key_as_written, read_toml, write_atomically
 from dazi.persona import Text
 from dazi.settings.chat import ChatChoices
 from dazi.settings.stage import StageChoices
@@ -17,6 +17,7 @@ SERVER_URL = r"https?://(?:[\w.-]+|\[[\w:]+\])(?::\d{1,5})?(?:/\S*)?"
 
 Mode = Literal["assist", "cohost", "solo"]
 Talkativeness = Literal["quiet", "normal", "chatty"]
+Script = Literal["simplified", "traditional"]
 BuiltInTopic = Literal["sexual", "politics", "self_harm"]
 
 
@@ -24,18 +25,40 @@ class StreamChoices(StrictRecord):
     """What the window starts with."""
 
     chat: str = ""
+    more_chats: tuple[str, ...] = ()
     persona: str = ""
     host: str = ""
     mode: Mode = "cohost"
     talkativeness: Talkativeness = "normal"
     mic: str = "default"
     speaker: str = "default"
+    second_speaker: str = "none"
+    quiet_input: str = "none"
+    approve_first: bool = False
+    push_to_talk: bool = False
+    script: Script = "simplified"
+
+
+class WindowChoices(StrictRecord):
+    language: Literal["system", "en", "zh"] = "system"
+    theme: Literal["system", "dark", "light"] = "system"
+    is_set_up: bool = False
+
+
+class Hotkeys(StrictRecord):
+    """As Qt writes them. An empty one is off."""
+
+    mute: str = "Ctrl+Shift+F9"
+    talk: str = "Ctrl+Shift+F10"
+    skip: str = "Ctrl+Shift+F11"
+    panic: str = "Ctrl+Shift+F12"
 
 
 class ModelChoices(StrictRecord):
     recogniser: str = ""
     generator: str = ""
     voice: str = ""
+    gpu_gigabytes: float = Field(default=3, ge=0)
 
 
 class Server(StrictRecord):
@@ -80,6 +103,8 @@ class Settings(StrictRecord):
     safety: Safety = Safety()
     chat: ChatChoices = ChatChoices()
     stage: StageChoices = StageChoices()
+    window: WindowChoices = WindowChoices()
+    hotkeys: Hotkeys = Hotkeys()
     today: dict[Text, Text] = {}  # noqa: RUF012
 
 
@@ -104,8 +129,9 @@ def update_settings(table: str, **values: Any) -> None:
         file.read_text(encoding="utf-8-sig") if file.exists() else "format = 1\n"
     )
     section: Any = document
-    for name in table.split("."):
+    for name in filter(None, table.split(".")):
         section = section.setdefault(key_as_written(name, section), tomlkit.table())
     for key, value in values.items():
         section[key_as_written(key, section)] = value
+    checked(document.unwrap(), Settings, "Not saved")
     write_atomically(file, tomlkit.dumps(document))

@@ -83,7 +83,7 @@ class Reply(Task[_ReplyRow]):
         text = join(clause.text for clause in clauses)
         if clauses:
             await self._composer.remember(clauses[-1], text)
-            await self.studio.scribe.catch_up(give_up)
+        await self.studio.scribe.catch_up(give_up)
         return text or None
 
     def measure(self, rows: Sequence[_ReplyRow], answers: Sequence[str | None]) -> Measures:

@@ -13,7 +13,7 @@ from dazi.events import Emit
 from dazi.files import Record
 from dazi.gate.moderation import Moderator
 from dazi.memory.store import Store
-from dazi.models import Models
+from dazi.models import Models, choices_for
 from dazi.persona import Persona
 from dazi.recent import Recent
 from dazi.replies.studio import Studio, open_studio
@@ -42,7 +42,8 @@ class Task(ABC, Generic[R]):
         self.persona = persona
         self.settings = settings
         self.emit = emit
-        self.models = Models(persona.language if persona else "en", settings.models, emit)
+        choices = choices_for(settings.models, persona, None) if persona else settings.models
+        self.models = Models(persona.language if persona else "en", choices, emit)
         self._vectors: Recent[str, Floats] = Recent(_VECTORS_KEPT)
 
     @cached_property

@@ -2,38 +2,83 @@
 
 import signal
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from dazi.engine.plan import Plan
-from dazi.engine.session import run_stream
 from dazi.errors import DaziError
 from dazi.events import Emit, Problem
 from dazi.ui.bridge import Bridge
+from dazi.ui.language import speak
+from dazi.ui.saved import Saved
+from dazi.ui.theme import apply_theme
 from dazi.ui.window import Window
 
+if TYPE_CHECKING:
+    from dazi.engine.plan import Plan
 
-def open_window(plan: Plan | None, log: Emit, notices: Sequence[str] = ()) -> None:
+
+class App(QObject):
+    """It holds the window, which is made anew when its language or theme changes."""
+
+    def __init__(self, bridge: Bridge) -> None:
+        super().__init__()
+        self.bridge, self.saved = bridge, Saved()
+        self.saved.reload()
+        self.window = self._new_window()
+
+    def begin(self) -> None:
+        self.bridge.set_stage(self.saved.now.stage)
+        if not (self.saved.now.window.is_set_up or self.saved.now.stream.chat):
+            self.window.guide()
+        self.window.show()
+
+    def _new_window(self) -> Window:
+        speak(self.saved.now.window.language)
+        apply_theme(self.saved.now.window.theme)
+        window = Window(self.bridge, self.saved)
+        window.restyled.connect(self._replace, Qt.ConnectionType.QueuedConnection)
+        return window
+
+    def _replace(self) -> None:
+        old, self.window = self.window, self._new_window()
+        self.window.restoreGeometry(old.saveGeometry())
+        self.window.recap = old.recap
+        page = self.window.pages.open(old.pages.current)
+        if old.pages.current == "settings":
+            page.open_section("window")
+        if old.first_run and old.first_run.isVisible():
+            self.window.guide()
+        self.window.show()
+        old.close()
+        old.deleteLater()
+
+
+def open_window(plan: "Plan | None", log: Emit, notices: Sequence[str] = ()) -> None:
     """With a plan, the stream starts at once and the window closes when it ends."""
     application = QApplication(["Dazi"])
     application.setStyle("Fusion")
-    bridge, failures = Bridge(run_stream, log), list[str]()
-    window = Window(bridge)
-    window.show()
+    bridge, failures = Bridge(log), list[str]()
+    app = App(bridge)
     if plan:
         bridge.ended.connect(failures.append)
-        bridge.ended.connect(lambda _: window.close())
-        window.play_given(plan)
+        bridge.ended.connect(lambda _: application.exit())
+        bridge.set_stage(plan.settings.stage)
+        app.window.show()
+        app.window.play_given(plan)
+    else:
+        app.begin()
     for notice in notices:
         log(Problem(notice))
-        window.view.show_problem(notice)
+        app.window.problems.show_problem(notice)
 
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: window.close())
+        signal.signal(number, lambda *_: application.exit())
     heartbeat = QTimer(interval=500)  # Python handles signals only while Python code runs.
     heartbeat.timeout.connect(lambda: None)
     heartbeat.start()
     application.exec()
+    bridge.close()
     if any(failures):
         raise DaziError(failures[0])

@@ -1,107 +1,152 @@
-"""The engine on its own thread, with its events brought to the window in batches."""
+"""The engine and the stage on a thread of their own, with their events brought over in batches."""
 
 import asyncio
+import gc
+import importlib
 import threading
 from collections import deque
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
-from functools import partial
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from dazi.engine.engine import Engine
-from dazi.engine.plan import Plan
 from dazi.errors import explain
 from dazi.events import Emit, Event
+from dazi.settings.stage import StageChoices
+from dazi.stage.stage import Stage
 
-Runner = Callable[[Plan, Emit, Callable[[Engine], None]], Awaitable[None]]
+if TYPE_CHECKING:
+    from dazi.engine.controls import Controls
+    from dazi.engine.engine import Engine
+    from dazi.engine.plan import Plan
 
-_BATCH_MILLISECONDS = 80
+Runner = Callable[["Plan", Emit, Callable[["Engine"], None]], Awaitable[None]]
+Command = Callable[["Controls"], object]
+
+_BATCH_MILLISECONDS = 50
 _MOST_WAITING = 20_000
+
+
+async def _run_stream(plan: "Plan", listener: Emit, ready: Callable[["Engine"], None]) -> None:
+    """The engine is slow to import, so the window opens without it."""
+    await importlib.import_module("dazi.engine.session").run_stream(plan, listener, ready)
 
 
 class Bridge(QObject):
     events = Signal(list)
     ended = Signal(str)
     """With the reason, if the stream failed."""
+    on_air = Signal(bool)
+    """OBS has started or stopped streaming."""
+    _arrived = Signal()
+    _over = Signal(str)
 
-    def __init__(self, run_stream: Runner, log: Emit) -> None:
+    def __init__(self, log: Emit, run_stream: Runner = _run_stream) -> None:
         super().__init__()
+        self.is_running = False
         self._run_stream = run_stream
         self._log = log
         self._waiting: deque[Event] = deque(maxlen=_MOST_WAITING)
-        self._thread: threading.Thread | None = None
+        self._is_announced = False
+        self._switches: dict[str, Command] = {}
+        self._controls: Controls | None = None
+        self._stage: Stage | None = None
         self._stream: asyncio.Task[None] | None = None
-        self._engine: Engine | None = None
-        self._voice_is_muted = self._microphone_is_muted = False
-        self._failure = ""
-        self._timer = QTimer(self, interval=_BATCH_MILLISECONDS)
+        self._staging: asyncio.Task[None] | None = None
+        self._timer = QTimer(self, interval=_BATCH_MILLISECONDS, singleShot=True)
         self._timer.timeout.connect(self._deliver)
-
-    @property
-    def is_running(self) -> bool:
-        return self._thread is not None
-
-    def start(self, plan: Plan) -> None:
-        self._failure, self._engine = "", None
-        runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
-        self._stream = stream = runner.get_loop().create_task(self._run(plan))
-
-        def work() -> None:
-            with runner:
-                runner.run(asyncio.wait([stream]))
-
-        self._thread = threading.Thread(target=work, name="dazi-engine")
+        self._arrived.connect(self._timer.start, Qt.ConnectionType.QueuedConnection)
+        self._over.connect(self._end, Qt.ConnectionType.QueuedConnection)
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="dazi-engine")
+        self._thread.daemon = True
         self._thread.start()
-        self._timer.start()
 
-    def stop(self, wait: bool = False) -> None:
-        if self._stream and self._thread:
-            self._call(self._stream.cancel)
-            if wait:
-                self._thread.join()
+    def start(self, make_plan: Callable[[], "Plan"]) -> None:
+        def begin() -> None:
+            self._stream = self._loop.create_task(self._run_stream_of(make_plan))
+            self._stream.add_done_callback(self._finished)
 
-    def mute_voice(self, muted: bool) -> None:
-        self._voice_is_muted = muted
-        self._call(self._apply_mutes)
+        self.is_running = True
+        self._call(begin)
 
-    def mute_microphone(self, muted: bool) -> None:
-        self._microphone_is_muted = muted
-        self._call(self._apply_mutes)
+    def stop(self) -> None:
+        self._call(lambda: self._stream and not self._stream.cancelling() and self._stream.cancel())
 
-    def command(self, method: Callable[[Engine, str], None], comment_id: str) -> None:
-        if self._engine:
-            self._call(partial(method, self._engine, comment_id))
+    def command(self, command: Command) -> None:
+        """It is dropped if no stream is running. Any thread may call this."""
+        self._call(lambda: self._controls and command(self._controls))
 
-    def _call(self, command: Callable[[], object]) -> None:
-        if self._stream:
-            with suppress(RuntimeError):  # The stream has just ended by itself.
-                self._stream.get_loop().call_soon_threadsafe(command)
+    def switch(self, name: str, command: Command) -> None:
+        """A command that also holds for every later stream, until it is given anew."""
+        self._call(lambda: self._switches.update({name: command}))
+        self.command(command)
 
-    async def _run(self, plan: Plan) -> None:
-        try:
-            await self._run_stream(plan, self._listen, self._ready)
-        except Exception as error:
-            self._failure = explain(error)
+    def set_stage(self, choices: StageChoices) -> None:
+        async def run(earlier: asyncio.Task[None] | None) -> None:
+            await _ended(earlier)
+            self._stage = Stage(choices, self._keep, self.on_air.emit)
+            await self._stage.run()
+
+        def begin() -> None:
+            self._staging = self._loop.create_task(run(self._staging))
+
+        self._call(begin)
+
+    def close(self) -> None:
+        """Waits, so that memory is written and the devices are free."""
+
+        async def end_all() -> None:
+            await _ended(self._stream)
+            await _ended(self._staging)
+
+        if self._thread.is_alive():
+            asyncio.run_coroutine_threadsafe(end_all(), self._loop).result()
+            self._call(self._loop.stop)
+            self._thread.join()
+
+    def _call(self, call: Callable[[], object]) -> None:
+        self._loop.call_soon_threadsafe(call)
+
+    async def _run_stream_of(self, make_plan: Callable[[], "Plan"]) -> None:
+        await self._run_stream(make_plan(), self._listen, self._ready)
+
+    def _finished(self, stream: asyncio.Task[None]) -> None:
+        self._controls = self._stream = None
+        error = None if stream.cancelled() else stream.exception()
+        self._over.emit(explain(error) if error else "")
+        self._loop.call_later(1, gc.collect)  # The models hang in cycles, and take gigabytes.
 
     def _listen(self, event: Event) -> None:
+        if self._stage:
+            self._stage(event)
+        self._keep(event)
+
+    def _keep(self, event: Event) -> None:
         self._log(event)
         self._waiting.append(event)
+        if not self._is_announced:
+            self._is_announced = True
+            self._arrived.emit()
 
-    def _ready(self, engine: Engine) -> None:
-        self._engine = engine
-        self._apply_mutes()
-
-    def _apply_mutes(self) -> None:
-        if self._engine:
-            self._engine.mute_voice(self._voice_is_muted)
-            self._engine.mute_microphone(self._microphone_is_muted)
+    def _ready(self, engine: "Engine") -> None:
+        self._controls = engine.controls
+        for command in self._switches.values():
+            command(engine.controls)
 
     def _deliver(self) -> None:
-        has_ended = self._thread is not None and not self._thread.is_alive()
+        self._is_announced = False
         if batch := [self._waiting.popleft() for _ in range(len(self._waiting))]:
             self.events.emit(batch)
-        if has_ended:
-            self._timer.stop()
-            self._thread = self._stream = self._engine = None
-            self.ended.emit(self._failure)
+
+    def _end(self, failure: str) -> None:
+        self._deliver()
+        self.is_running = False
+        self.ended.emit(failure)
+
+
+async def _ended(task: asyncio.Task[None] | None) -> None:
+    if task:
+        if not task.cancelling():  # A second cancellation would break off its tidying up.
+            task.cancel()
+        await asyncio.wait([task])

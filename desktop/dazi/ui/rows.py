@@ -1,20 +1,51 @@
-"""A list of short rows. Everything in it is painted as plain text."""
+"""A list of short rows that follows its newest. Everything in it is painted as plain text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
-from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
+from PySide6.QtGui import (
+    QFont,
+    QFontMetrics,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QStandardItem,
+    QStandardItemModel,
+)
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QListView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
-from dazi.ui.theme import COLOURS
+from dazi.ui.theme import colour
 
 Index = QModelIndex | QPersistentModelIndex
 
-MOST_ROWS = 120
-_MARGIN = 10
-_WRAP = Qt.TextFlag.TextWordWrap
+MOST_ROWS = 150
+WRAP = Qt.TextFlag.TextWordWrap
+_MOST_AT_ONCE = 12  # More would scroll out of sight unread.
+_MARGIN, _GAP = 10, 5
+
+
+def sized(widget: QWidget, pixels: int, is_bold: bool = False) -> QFont:
+    font = QFont(widget.font())
+    font.setPixelSize(pixels)
+    font.setWeight(QFont.Weight.DemiBold if is_bold else QFont.Weight.Normal)
+    return font
+
+
+def paint_hint(view: QAbstractItemView, hint: str) -> None:
+    """Say what belongs in a view while it is empty."""
+    if not view.model().rowCount():
+        with QPainter(view.viewport()) as painter:
+            painter.setPen(colour("quiet"))
+            box = view.viewport().rect().adjusted(20, 0, -20, 0)
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter | WRAP, hint)
 
 
 @dataclass(frozen=True)
@@ -26,115 +57,108 @@ class Row:
     key: str = ""
 
 
-class Rows(QAbstractListModel):
-    def __init__(self) -> None:
+class ListWithHint(QListView):
+    def __init__(self, name: str, when_empty: str) -> None:
         super().__init__()
-        self.rows: list[Row] = []
-
-    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
-        return len(self.rows)
-
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
-            return None
-        row = self.rows[index.row()]
-        return f"{row.title}: {row.text} {row.note}".strip()
-
-    def extend(self, rows: Sequence[Row]) -> None:
-        """The oldest rows go once there are too many."""
-        rows = rows[-MOST_ROWS:]
-        if (excess := len(self.rows) + len(rows) - MOST_ROWS) > 0:
-            self.beginRemoveRows(QModelIndex(), 0, excess - 1)
-            del self.rows[:excess]
-            self.endRemoveRows()
-        if rows:
-            self.beginInsertRows(QModelIndex(), len(self.rows), len(self.rows) + len(rows) - 1)
-            self.rows += rows
-            self.endInsertRows()
-
-    def change(self, changes: dict[str, dict[str, Any]]) -> None:
-        """Alter the rows that have these keys."""
-        if any(row.key in changes for row in self.rows):
-            self.layoutAboutToBeChanged.emit()
-            self.rows = [replace(row, **changes.get(row.key, {})) for row in self.rows]
-            self.layoutChanged.emit()
-
-    def reset(self, rows: Sequence[Row] = ()) -> None:
-        self.beginResetModel()
-        self.rows = list(rows)
-        self.endResetModel()
-
-
-class RowList(QListView):
-    def __init__(self, name: str, when_empty: str, text_size: int, follows: bool) -> None:
-        super().__init__()
-        self.rows = Rows()
-        self._when_empty = when_empty
-        self.setModel(self.rows)
-        self.setItemDelegate(_Painter(self, text_size))
+        self.when_empty = when_empty
         self.setAccessibleName(name)
+        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._bottom = 0
-        if follows:
-            self.verticalScrollBar().rangeChanged.connect(self._follow)
 
-    def current_key(self) -> str:
-        index = self.currentIndex()
-        return self.rows.rows[index.row()].key if index.isValid() else ""
-
-    def choose(self, key: str) -> None:
-        for place, row in enumerate(self.rows.rows):
-            if key and row.key == key:
-                self.setCurrentIndex(self.rows.index(place))
+    def texts(self) -> list[str]:
+        """As a screen reader gets them."""
+        return [self.model().index(place, 0).data() for place in range(self.model().rowCount())]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if not self.rows.rows:
-            with QPainter(self.viewport()) as painter:
-                painter.setPen(QColor(COLOURS["quiet"]))
-                centred = Qt.AlignmentFlag.AlignCenter | _WRAP
-                painter.drawText(self.viewport().rect(), centred, self._when_empty)
+        paint_hint(self, self.when_empty)
+
+
+class RowList(ListWithHint):
+    """Each row's size is stored with it, so that a flood lays the list out without Python."""
+
+    def __init__(self, name: str, when_empty: str, text_size: int) -> None:
+        super().__init__(name, when_empty)
+        self.rows: list[Row] = []
+        self._items = QStandardItemModel(self)
+        self._fonts = sized(self, 12, True), sized(self, text_size), sized(self, 12)
+        self._metrics = [QFontMetrics(font) for font in self._fonts]
+        self._bottom: int | None = 0
+        self.setModel(self._items)
+        self.setItemDelegate(_Painter(self))
+        self.verticalScrollBar().rangeChanged.connect(self._follow)
+
+    def extend(self, rows: Sequence[Row]) -> None:
+        for one in rows[-_MOST_AT_ONCE:]:
+            self.rows.append(one)
+            self._items.appendRow(self._filled(QStandardItem(), one))
+        if (excess := len(self.rows) - MOST_ROWS) > 0:
+            del self.rows[:excess]
+            self._items.removeRows(0, excess)
+
+    def fill(self, rows: Sequence[Row]) -> None:
+        """With these rows alone, from the top."""
+        self.empty()
+        self._bottom = None
+        for one in rows[:MOST_ROWS]:
+            self.extend([one])
+
+    def change(self, changes: Mapping[str, dict[str, Any]]) -> None:
+        """Alter the rows that have these keys."""
+        for place, one in enumerate(self.rows if changes else ()):
+            if one.key in changes:
+                self.rows[place] = replace(one, **changes[one.key])
+                self._filled(self._items.item(place), self.rows[place])
+                self.scheduleDelayedItemsLayout()
+
+    def empty(self) -> None:
+        self.rows.clear()
+        self._items.clear()
+
+    def parts(self, one: Row) -> Iterator[tuple[str, QFont, str, QRect]]:
+        top, width = _GAP, self.width() - 2 * _MARGIN - 16
+        texts, shades = (one.title, one.text, one.note), (one.colour, "text", "quiet")
+        for text, font, metrics, shade in zip(
+            texts, self._fonts, self._metrics, shades, strict=True
+        ):
+            if text:
+                height = metrics.boundingRect(0, 0, width, 0, WRAP, text).height()
+                yield text, font, shade, QRect(_MARGIN, top, width, height)
+                top += height
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            for place, one in enumerate(self.rows):
+                self._filled(self._items.item(place), one)
+        super().resizeEvent(event)
+
+    def _filled(self, item: QStandardItem, one: Row) -> QStandardItem:
+        item.setText(f"{one.title}: {one.text} {one.note}".strip())
+        bottom = max((box.bottom() for *_, box in self.parts(one)), default=0)
+        item.setSizeHint(QSize(1, bottom + _GAP))
+        return item
 
     def _follow(self, _: int, bottom: int) -> None:
         """Stay on the newest row, unless the user has scrolled away from it."""
         bar = self.verticalScrollBar()
+        if self._bottom is None:
+            return
         if bar.value() >= min(self._bottom, bottom):
             bar.setValue(bottom)
         self._bottom = bottom
 
 
 class _Painter(QStyledItemDelegate):
-    def __init__(self, view: RowList, text_size: int) -> None:
+    def __init__(self, view: RowList) -> None:
         super().__init__(view)
         self._view = view
-        self._gap = text_size // 3
-        self._fonts = [QFont(view.font()) for _ in range(3)]
-        for font, size in zip(self._fonts, (12, text_size, max(13, text_size - 5)), strict=True):
-            font.setPixelSize(size)
-        self._fonts[0].setBold(True)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        if index == self._view.currentIndex() and self._view.actions():
-            painter.fillRect(
-                option.rect.x(), option.rect.y(), 3, option.rect.height(), COLOURS["accent"]
-            )
-        for text, font, colour, box in self._parts(index):
+        if self._view.hasFocus() and index == self._view.currentIndex():
+            painter.fillRect(option.rect, colour("chosen"))
+        for text, font, shade, box in self._view.parts(self._view.rows[index.row()]):
             painter.setFont(font)
-            painter.setPen(QColor(COLOURS[colour]))
-            painter.drawText(box.translated(option.rect.topLeft()), _WRAP, text)
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        bottom = max((box.bottom() for *_, box in self._parts(index)), default=0)
-        return QSize(self._view.viewport().width(), bottom + self._gap)
-
-    def _parts(self, index: Index) -> Iterator[tuple[str, QFont, str, QRect]]:
-        row = self._view.rows.rows[index.row()]
-        top, width = self._gap, self._view.viewport().width() - 2 * _MARGIN
-        texts, colours = (row.title, row.text, row.note), (row.colour, "text", "quiet")
-        for text, font, colour in zip(texts, self._fonts, colours, strict=True):
-            if text:
-                height = QFontMetrics(font).boundingRect(0, 0, width, 0, _WRAP, text).height()
-                yield text, font, colour, QRect(_MARGIN, top, width, height)
-                top += height
+            painter.setPen(colour(shade))
+            painter.drawText(box.translated(option.rect.topLeft()), WRAP, text)

@@ -1,38 +1,51 @@
-"""The window's colours."""
+"""The window's colours, light and dark."""
 
-COLOURS = {
-    "text": "#e9ebf2",
-    "quiet": "#98a0b6",
-    "accent": "#b3a1ff",
-    "good": "#6fdcae",
-    "bad": "#ff8f8f",
-    "streamer": "#7cc4ff",
-    "line": "#2c3145",
-}
+from string import Template
 
-STYLE = """
-QWidget { background: #14161f; color: #e9ebf2; font-size: 14px; }
-QLabel#heading { color: #98a0b6; font-size: 12px; font-weight: 600; }
-QLabel#status { color: #98a0b6; font-size: 12px; }
-QLabel#caption {
-  background: #1c2030; border-radius: 8px; padding: 12px; font-size: 18px;
-  min-height: 26px; color: #6fdcae;
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
+
+from dazi_assets import WINDOW
+
+_BOTH = {"brand": "#6c52e8", "danger": "#c9353f", "on_brand": "#ffffff"}
+_THEMES = {
+    "dark": {
+        **{"page": "#14161f", "panel": "#1c2030", "card": "#262b3f", "line": "#363d58"},
+        **{"text": "#eceef5", "quiet": "#a0a8bd", "accent": "#b9a9ff", "chosen": "#342d5e"},
+        **{"good": "#6fdcae", "bad": "#ff9494", "warn": "#f2c46b", "streamer": "#7cc4ff"},
+        "alarm": "#4a2328",
+    },
+    "light": {
+        **{"page": "#eeedf6", "panel": "#ffffff", "card": "#f5f4fb", "line": "#d3d1e3"},
+        **{"text": "#1d1c2b", "quiet": "#5d6076", "accent": "#5538d6", "chosen": "#e5dfff"},
+        **{"good": "#0d7a50", "bad": "#b8252f", "warn": "#8a5a00", "streamer": "#1462a8"},
+        "alarm": "#fde4e4",
+    },
 }
-QLabel#problem { background: #4a2328; border-radius: 8px; padding: 10px; color: #ffdada; }
-QListView, QPlainTextEdit { background: #1c2030; border: none; border-radius: 8px; padding: 4px; }
-QLineEdit, QComboBox, QPushButton {
-  background: #262b3f; border: 1px solid #363d58; border-radius: 6px; padding: 7px 12px;
+_ROLES = {
+    **{"Window": "page", "Base": "panel", "AlternateBase": "card", "Button": "card"},
+    **dict.fromkeys(["WindowText", "Text", "ButtonText", "ToolTipText"], "text"),
+    **{"PlaceholderText": "quiet", "ToolTipBase": "card", "Link": "accent", "Mid": "line"},
+    **{"Highlight": "brand", "Accent": "brand", "HighlightedText": "on_brand"},
 }
-QLineEdit:focus, QComboBox:focus, QPushButton:focus, QPushButton:hover { border-color: #b3a1ff; }
-QPushButton:checked { background: #7c2f38; border-color: #ff8f8f; }
-QPushButton#start { background: #6c52e8; border-color: #6c52e8; font-weight: 600; min-width: 70px; }
-QLineEdit:disabled, QComboBox:disabled, QPushButton:disabled {
-  color: #747c94; background: #1c2030; border-color: #262b3f;
-}
-QScrollBar:vertical { background: transparent; width: 8px; }
-QScrollBar::handle:vertical { background: #363d58; border-radius: 4px; min-height: 24px; }
-QScrollBar::add-line, QScrollBar::sub-line,
-QScrollBar::add-page, QScrollBar::sub-page {
-  background: none; height: 0;
-}
-"""
+_colours = _BOTH | _THEMES["dark"]
+
+
+def colour(name: str) -> QColor:
+    return QColor(_colours[name])
+
+
+def apply_theme(choice: str) -> None:
+    if choice == "system":
+        is_light = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Light
+        choice = "light" if is_light else "dark"
+    _colours.update(_THEMES[choice])
+    palette = QPalette(colour("card"), colour("page"))
+    for role, name in _ROLES.items():
+        palette.setColor(QPalette.ColorRole[role], colour(name))
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    application.setPalette(palette)
+    style = Template((WINDOW / "style.qss").read_text(encoding="utf-8"))
+    application.setStyleSheet(style.substitute(_colours, folder=WINDOW.as_posix()))

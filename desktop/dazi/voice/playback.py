@@ -1,5 +1,6 @@
 """One reply's clauses on their way through the speaker, and how much of them was heard."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,8 @@ import regex
 
 from dazi.clock import Clock
 from dazi.errors import DaziError
-from dazi.events import Caption, Emit
+from dazi.events import Caption, Emit, Event, Sounded
+from dazi.samples import as_pcm, loudness
 from dazi.voice.speaker import Speaker
 from dazi_models.onnx_session import Floats
 from dazi_models.text import join, words
@@ -15,6 +17,7 @@ from dazi_models.text import join, words
 _CAPTION_RATE = 22_050
 _SECONDS_A_WORD = 0.3
 _STEP = 0.02
+_WIDE_OPEN_FROM = 0.25  # the loudness at which the mouth is
 _STUCK_STEPS = 150
 _WORD_END = regex.compile(r"(?<=\S)(?=\s|$)|(?<=\p{Han})")
 
@@ -24,6 +27,7 @@ class _Clause:
     text: str
     start: float
     end: float
+    sound: tuple[Floats, int] | None
 
 
 class Playback:
@@ -37,6 +41,7 @@ class Playback:
         self._captioned = 0
         self._position = speaker.played()
         self._complete = False
+        self._news: list[Event] = []
 
     @property
     def text(self) -> str:
@@ -53,10 +58,13 @@ class Playback:
 
     def add(self, text: str, sound: tuple[Floats, int] | None) -> None:
         """Without sound, a clause takes the time that it takes to read."""
-        if sound is None:
-            seconds = _SECONDS_A_WORD * (1 + len(words(text)))
-            sound = np.zeros(int(seconds * _CAPTION_RATE), np.float32), _CAPTION_RATE
-        self._clauses.append(_Clause(text, *self._speaker.add(*sound)))
+        reading = int(_SECONDS_A_WORD * (1 + len(words(text))) * _CAPTION_RATE)
+        start, end = self._speaker.add(*sound or (np.zeros(reading, np.float32), _CAPTION_RATE))
+        self._clauses.append(_Clause(text, start, end, sound))
+
+    def announce(self, event: Event) -> None:
+        """It is emitted once the reply can be heard, if it ever can."""
+        self._news.append(event)
 
     def complete(self) -> None:
         self._complete = True
@@ -91,8 +99,22 @@ class Playback:
             self.end = now
             if self.start is None:
                 self.start = now - moved
+        while self._news and self.start is not None:
+            self._emit(self._news.pop(0))
         for clause in self._clauses[self._captioned :]:
             if position > clause.start:
                 self._captioned += 1
-                self._emit(Caption(clause.text))
+                self._emit(Caption(clause.text, clause.end - clause.start))
+        for clause in self._clauses if moved else ():
+            if clause.start < position and clause.end > position - moved:
+                self._emit(_sounded(clause, position - moved, position))
         return moved > 0
+
+
+def _sounded(clause: _Clause, start: float, end: float) -> Sounded:
+    if clause.sound is None:
+        return Sounded(abs(math.sin(math.pi * end / _SECONDS_A_WORD)), b"", _CAPTION_RATE)
+    samples, rate = clause.sound
+    first, last = (max(0, round((moment - clause.start) * rate)) for moment in (start, end))
+    played = samples[first:last]
+    return Sounded(min(1.0, loudness(played) / _WIDE_OPEN_FROM), as_pcm(played), rate)

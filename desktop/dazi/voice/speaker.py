@@ -12,6 +12,7 @@ import soxr
 from dazi.audio_devices import find_device, portaudio
 from dazi.clock import Clock
 from dazi.errors import DaziError
+from dazi.samples import as_pcm
 from dazi_models.onnx_session import Floats
 
 _FADE_SECONDS = 0.01
@@ -28,6 +29,8 @@ class Speaker:
         self._played = 0
         self.is_paused = False
         self._was_sounding = False
+        self.mirror: Speaker | None = None
+        """A second output. It has a queue of its own, since no two devices keep the same time."""
 
     def open(self) -> None:
         """Take hold of the device or file."""
@@ -37,6 +40,8 @@ class Speaker:
 
     def add(self, samples: Floats, rate: int) -> tuple[float, float]:
         """Queue a sound. Return the values of `played` at which it starts and ends."""
+        if self.mirror:
+            self.mirror.add(samples, rate)
         if rate != self.rate:
             samples = soxr.resample(samples, rate, self.rate)
         self._catch_up()
@@ -53,11 +58,15 @@ class Speaker:
     def pause(self, paused: bool) -> None:
         self._catch_up()
         self.is_paused = paused
+        if self.mirror:
+            self.mirror.pause(paused)
 
     def clear(self) -> None:
         self._catch_up()
         with self._lock:
             self._queue = self._queue[:0]
+        if self.mirror:
+            self.mirror.clear()
 
     def _catch_up(self) -> None:
         """Draw what has played by now, where no device does."""
@@ -106,7 +115,7 @@ class ClockSpeaker(Speaker):
             block = self._draw(min(due, 10 * self.rate))
             self._written += len(block)
             if self._file:
-                self._file.writeframes((block.clip(-1, 1) * 32767).astype(np.int16).tobytes())
+                self._file.writeframes(as_pcm(block))
             if len(block) == due:
                 return
 

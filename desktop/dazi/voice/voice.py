@@ -16,7 +16,7 @@ from dazi_models.onnx_session import Floats
 
 Sound = tuple[Floats, int]
 
-_MOST_KEPT = 40
+_MOST_KEPT = 100
 
 
 class Voice:
@@ -37,7 +37,6 @@ class Voice:
             from dazi.servers import Link
 
             self._link = Link("voice", server, emit)
-        self._piper = None if self._link else models.synthesiser
 
     async def sound(self, text: str, priority: Priority) -> Sound | None:
         """None if there is no voice for the language. A clause that was made ahead is kept."""
@@ -54,7 +53,7 @@ class Voice:
             await self._link.client.close()
 
     async def _from_piper(self, text: str, priority: Priority) -> Sound | None:
-        piper = await self._models.late("synthesiser") if self._link else self._piper
+        piper = await self._models.late("synthesiser")
         if piper is None:
             return None
         samples = await self._worker.run(priority, piper.synthesise, text, self._choices.speed)

@@ -12,7 +12,7 @@ import torch
 from dazi_models.catalogue import Language, first_for
 from dazi_models.consistency import MAX_TOKENS, OUTPUTS
 from dazi_models.gate_network import with_new_adapter, with_trained_adapter
-from dazi_models.onnx_session import load_tokenizer
+from dazi_models.pieces import Pieces, write_pieces
 from dazi_models.statements import classifier_input
 from dazi_models.training import consistency_data as data
 from dazi_models.training.adapters import save_adapter, source_of
@@ -28,7 +28,8 @@ class Trainer:
     def __init__(self, language: Language, resume: Path | None) -> None:
         source = source_of(first_for("gate", language))
         self.language = language
-        self.tokenizer = load_tokenizer(source, MAX_TOKENS, cut="left")
+        write_pieces(source, source)
+        self.pieces = Pieces(source, MAX_TOKENS, keeps_end=True)
         if resume:
             self.network = with_trained_adapter(source, resume)
         else:
@@ -38,7 +39,7 @@ class Trainer:
 
     def batches(self, examples: list[Example]) -> list[list[Example]]:
         """Examples of like length together, since padding costs as much as text."""
-        ordered = sorted(examples, key=lambda e: len(self.tokenizer.encode(*self._pair(e))))
+        ordered = sorted(examples, key=lambda e: len(self.pieces.ids(self._pair(e))))
         return [ordered[start : start + _BATCH] for start in range(0, len(ordered), _BATCH)]
 
     def step(self, batch: list[Example], rate: float) -> float:
@@ -83,11 +84,8 @@ class Trainer:
         return classifier_input(example.statements, example.comment, example.reply, self.language)
 
     def _logits(self, batch: list[Example]) -> Any:
-        encodings = self.tokenizer.encode_batch([self._pair(example) for example in batch])
-        return self.network(
-            input_ids=torch.tensor([encoding.ids for encoding in encodings]),
-            attention_mask=torch.tensor([encoding.attention_mask for encoding in encodings]),
-        ).logits
+        ids, mask = self.pieces.batch([self._pair(example) for example in batch])
+        return self.network(input_ids=torch.tensor(ids), attention_mask=torch.tensor(mask)).logits
 
 
 def _flags(example: Example) -> dict[str, bool]:

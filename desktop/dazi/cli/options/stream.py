@@ -18,9 +18,15 @@ def add(command: Command) -> None:
         action="append",
         default=[],
         metavar="SOURCE",
-        help="twitch:CHANNEL, a channel's address or a saved chat; may be repeated",
+        help="twitch:CHANNEL, a stream's address, `bridge` or a saved chat; may be repeated",
     )
     run.add_argument("--mic", metavar="DEVICE|FILE|none", help="default: the system's")
+    for name, summary in (
+        ("--second-speaker", "a second output for the voice, such as a virtual cable"),
+        ("--quiet-input", "an input, such as a voice call, whose sound keeps Dazi quiet"),
+    ):
+        run.add_argument(name, default="none", metavar="DEVICE|FILE", help=summary)
+    run.add_argument("--overlay", action="store_true", help="serve the overlay for OBS")
     run.add_argument("--mode", choices=("assist", "cohost", "solo"), default="cohost")
     run.add_argument("--talkativeness", choices=("quiet", "normal", "chatty"))
     run.add_argument(

@@ -1,0 +1,93 @@
+"""What comes from the chat sources: comments, removals and moderators' commands."""
+
+import asyncio
+from collections.abc import Callable
+
+from dazi.attention.attention import Attention
+from dazi.attention.viewers import asks_to_be_forgotten
+from dazi.chat.commands import ModeratorCommand, command_in
+from dazi.chat.comment import ChatSource, Comment, Removal
+from dazi.clock import Clock
+from dazi.engine.controls import Controls
+from dazi.engine.conversation import Conversation, Spawn
+from dazi.events import Status
+from dazi.replies.studio import Studio
+from dazi.settings import read_settings, update_settings
+from dazi_models.text import fold
+
+
+class Feed:
+    def __init__(
+        self,
+        attention: Attention,
+        conversation: Conversation,
+        controls: Controls,
+        studio: Studio,
+        is_own: Callable[[Comment], bool],
+        spawn: Spawn,
+    ) -> None:
+        """`is_own` knows the messages that Dazi itself has sent to chat."""
+        self._attention = attention
+        self._conversation = conversation
+        self._controls = controls
+        self._studio = studio
+        self._is_own = is_own
+        self._spawn = spawn
+        self._blocked = set(map(_plain, studio.settings.chat.blocked_viewers))
+        self._saving = asyncio.Lock()
+
+    async def read(self, source: ChatSource, clock: Clock) -> None:
+        async for item in source.read(clock):
+            if isinstance(item, Removal):
+                self._withdraw(item)
+            elif not isinstance(item, Comment):
+                self._studio.emit(item)
+            elif self._is_own(item):
+                continue
+            elif source.is_live and (command := command_in(item)):
+                self._obey(command, clock.now())
+            else:
+                self._receive(item)
+
+    def _receive(self, comment: Comment) -> None:
+        if not (self._blocked and _plain(comment.author) in self._blocked):
+            self._attention.receive(comment)
+        if asks_to_be_forgotten(comment):
+            self._withdraw(Removal("forgotten", viewer=comment.viewer))
+            self._studio.scribe.erase(comment.person)
+
+    def _obey(self, command: ModeratorCommand, now: float) -> None:
+        name = _plain(command.name)
+        match command.action:
+            case "mute" | "unmute":
+                self._controls.mute_voice(command.action == "mute")
+            case "skip":
+                self._controls.skip()
+            case "block":
+                self._blocked.add(name)
+                theirs = [
+                    c for c in self._attention.viewers.present(now) if _plain(c.author) == name
+                ]
+                for comment in theirs:
+                    self._withdraw(Removal("blocked", viewer=comment.viewer))
+            case "unblock":
+                self._blocked.discard(name)
+        if name:
+            self._spawn(self._save(name, command.action == "block"))
+        self._studio.emit(Status("moderator", f"{command.action} {command.name}".strip()))
+
+    async def _save(self, name: str, is_blocked: bool) -> None:
+        def save() -> None:
+            others = [one for one in read_settings().chat.blocked_viewers if _plain(one) != name]
+            update_settings("chat", blocked_viewers=others + [name] * is_blocked)
+
+        async with self._saving:
+            await asyncio.to_thread(save)
+
+    def _withdraw(self, removal: Removal) -> None:
+        self._conversation.withdraw(removal)
+        self._attention.withdraw(removal)
+
+
+def _plain(name: str) -> str:
+    return fold(name).strip().removeprefix("@")

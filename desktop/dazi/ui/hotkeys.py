@@ -1,0 +1,77 @@
+"""Keys that work while a game has the focus. Keys are compared and forgotten, never kept."""
+
+import os
+import sys
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from PySide6.QtGui import QKeySequence
+
+_NAMES = {
+    **{"meta": "cmd", "pgup": "page_up", "pgdown": "page_down", "ins": "insert", "del": "delete"},
+    **{"return": "enter", "print": "print_screen", "scrolllock": "scroll_lock"},
+    **{"numlock": "num_lock", "capslock": "caps_lock"},
+    # Qt calls the Command key Ctrl.
+    **({"ctrl": "cmd", "meta": "ctrl"} if sys.platform == "darwin" else {}),
+}
+
+
+class Hotkeys:
+    """`changed` is called on another thread, with an action and whether its keys are down."""
+
+    def __init__(self, changed: Callable[[str, bool], None]) -> None:
+        self._changed = changed
+        self._listener: Any = None
+        self._wanted: dict[str, tuple[frozenset[Any], Any]] = {}
+        self._down: set[Any] = set()
+        self._active: set[str] = set()
+
+    def listen(self, shortcuts: Mapping[str, str]) -> bool:
+        """False where the system lets no program see the keys, as Wayland does not."""
+        if sys.platform == "linux" and os.environ.get("XDG_SESSION_TYPE") == "wayland":
+            return False
+        try:
+            from pynput import keyboard
+        except ImportError:  # Also raised where there is no X server.
+            return False
+        self._wanted = {
+            action: (frozenset(keys), keys[-1])
+            for action, shortcut in shortcuts.items()
+            if (keys := _keys(shortcut, keyboard.HotKey.parse))
+        }
+        if self._listener is None:
+            self._listener = keyboard.Listener(self._pressed, self._released)
+            self._listener.start()
+        return True
+
+    def close(self) -> None:
+        if self._listener:
+            self._listener.stop()
+        self._listener, self._down, self._active = None, set(), set()
+
+    def _pressed(self, key: Any) -> None:
+        """Other keys may be down too: the user is playing."""
+        key = self._listener.canonical(key)
+        for action, (keys, last) in self._wanted.items():
+            if key in keys:
+                self._down.add(key)
+            if key == last and keys <= self._down and action not in self._active:
+                self._active.add(action)
+                self._changed(action, True)
+
+    def _released(self, key: Any) -> None:
+        self._down.discard(self._listener.canonical(key))
+        for action in [*self._active]:
+            if action not in self._wanted or not self._wanted[action][0] <= self._down:
+                self._active.discard(action)
+                self._changed(action, False)
+
+
+def _keys(shortcut: str, parse: Callable[[str], list[Any]]) -> list[Any]:
+    names = [
+        _NAMES.get(name, name) for name in QKeySequence(shortcut).toString().lower().split("+")
+    ]
+    try:
+        return parse("+".join(name if len(name) == 1 else f"<{name}>" for name in names))
+    except ValueError:
+        return []

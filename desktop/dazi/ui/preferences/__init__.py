@@ -1,0 +1,1 @@
+"""Every setting, as a field that saves itself."""

@@ -1,0 +1,56 @@
+"""The settings, in sections."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
+
+from dazi.ui.language import tr
+from dazi.ui.preferences.form import Form
+from dazi.ui.preferences.sections import sections
+from dazi.ui.widgets import button, column, label, panel, row, scrolling
+
+if TYPE_CHECKING:
+    from dazi.ui.window import Window
+
+
+class SettingsPage(QWidget):
+    def __init__(self, window: "Window") -> None:
+        super().__init__()
+        self.forms: dict[str, Form] = {}
+        self._window = window
+        self._sections = sections()
+        self._areas: dict[str, QWidget] = {}
+        self._stack = QStackedWidget()
+        self.menu = QListWidget()
+        self.menu.setProperty("role", "menu")
+        self.menu.setAccessibleName(tr("Settings"))
+        self.menu.addItems([title for title, _ in self._sections.values()])
+        self.menu.currentRowChanged.connect(lambda n: self.open_section([*self._sections][n]))
+        side = column(
+            (self.menu, 1),
+            label(tr("Changes are saved at once. Most apply from the next stream."), "small"),
+            button(tr("Set-up guide"), window.guide),
+            button(tr("Try the demo"), window.play_demo),
+        )
+        menu = panel(side, "", 0)
+        menu.setFixedWidth(200)
+        self.setLayout(row(menu, (self._stack, 1), gap=20))
+        self.open_section("stream")
+
+    def open_section(self, name: str) -> Form:
+        if name not in self.forms:
+            self.forms[name] = form = Form(self._window.saved)
+            self._sections[name][1](form)
+            content = panel(column(form, None), "", 2)
+            content.setMaximumWidth(900)
+            self._stack.addWidget(self._areas.setdefault(name, scrolling(content)))
+        self.menu.setCurrentRow([*self._sections].index(name))
+        self._stack.setCurrentWidget(self._areas[name])
+        return self.forms[name]
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """A moderator, or the user's editor, may have changed the file."""
+        self._window.saved.reload()
+        for form in self.forms.values():
+            form.show_all()
