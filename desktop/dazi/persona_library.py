@@ -8,6 +8,8 @@ from pathvalidate import sanitize_filename
 from dazi.settings import data_folder
 from dazi_assets import DEFAULT_PERSONA, PERSONAS
 
+_TITLES = {"tangyuan": "汤圆"}
+
 
 def choices() -> dict[str, str]:
     """Each as it is written in the settings, with its title."""
@@ -19,7 +21,7 @@ def choices() -> dict[str, str]:
 def title_of(choice: str) -> str:
     file = Path(choice)
     if not file.suffix:
-        return choice.title()
+        return _TITLES.get(choice, choice.title())
     return file.parent.name if file.name == "persona.toml" else file.stem
 
 

@@ -1,19 +1,21 @@
 """Check what a stream needs, before the audience is there."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
 from dazi.audio_devices import Direction, find_device
+from dazi.chat.setup import has_keys, service_of
 from dazi.chat.sources import open_source
 from dazi.engine.plan import Plan, is_sound_file
 from dazi.errors import EXPECTED, DaziError, explain
 from dazi.models import choices_for, choose
 from dazi.persona import read_persona
-from dazi_models import loading, store
-from dazi_models.catalogue import Model, Role
+from dazi.settings import ModelChoices
+from dazi_models import catalogue, loading, store
+from dazi_models.catalogue import Language, Model, Role
 
-_ROLES: tuple[Role, ...] = ("recogniser", "generator", "voice", "encoder", "gate")
+_NEED_KEYS = {"youtube": "YouTube", "bilibili": "Bilibili"}
 
 
 @dataclass(frozen=True)
@@ -22,13 +24,21 @@ class Check:
     fault: str = ""
 
 
+@dataclass(frozen=True)
+class Need:
+    model: Model
+    is_ready: bool
+    is_optional: bool
+    """A stream runs without it, and it is never fetched unasked."""
+
+
 def preflight(plan: Plan) -> list[Check]:
     probes: dict[str, Callable[[], object]] = {
         "persona": lambda: [read_persona(file) for file in (plan.persona, plan.host) if file],
         "chat": partial(_check_chats, plan),
         "microphone": partial(_check_devices, "input", plan.mic, plan.quiet_input),
         "speaker": partial(_check_devices, "output", plan.speaker, plan.second_speaker),
-        "models": partial(_check_models, plan),
+        "models": lambda: _refuse(missing_models(plan)),
     }
     checks = []
     for part, probe in probes.items():
@@ -41,20 +51,51 @@ def preflight(plan: Plan) -> list[Check]:
     return checks
 
 
+def needs(plan: Plan) -> list[Need]:
+    """The local models that this stream would use."""
+    settings, persona = plan.settings, read_persona(plan.persona)
+    is_heard = {plan.speaker.lower(), plan.second_speaker.lower()} != {"none"}
+    is_used: dict[Role, bool] = {
+        "recogniser": plan.mic.lower() != "none",
+        "generator": not settings.servers.generator.url,
+        "voice": (is_heard or settings.stage.overlay_audio) and not settings.servers.voice.url,
+        "encoder": True,
+        "gate": True,
+    }
+    choices = choices_for(settings.models, persona, None)
+    return [_need(role, persona.language, choices) for role, used in is_used.items() if used]
+
+
 def missing_models(plan: Plan) -> list[Model]:
-    persona = read_persona(plan.persona)
-    choices, device = choices_for(plan.settings.models, persona, None), loading.preferred_device()
-    chosen = filter(None, (choose(role, persona.language, choices) for role in _ROLES))
-    return [
-        model
-        for model in chosen
-        if not (store.location(model, device).exists() or store.location(model).exists())
-    ]
+    return _missing(needs(plan))
+
+
+def require(roles: Iterable[Role], language: Language, choices: ModelChoices) -> None:
+    """For work that must not start a long download unseen."""
+    _refuse(_missing(_need(role, language, choices) for role in roles))
+
+
+def _need(role: Role, language: Language, choices: ModelChoices) -> Need:
+    chosen = choose(role, language, choices)
+    model = chosen or catalogue.first_for(role, language)
+    places = (store.location(model, loading.preferred_device()), store.location(model))
+    return Need(model, any(place.exists() for place in places), is_optional=chosen is None)
+
+
+def _missing(wanted: Iterable[Need]) -> list[Model]:
+    return [need.model for need in wanted if not (need.is_ready or need.is_optional)]
+
+
+def _refuse(missing: list[Model]) -> None:
+    if missing:
+        raise DaziError(f"Not downloaded yet: {', '.join(model.name for model in missing)}.")
 
 
 def _check_chats(plan: Plan) -> None:
     for chat in plan.chats:
         open_source(chat, plan.settings.chat)
+        if (service := service_of(chat)) in _NEED_KEYS and not has_keys(service):
+            raise DaziError(f"The key for {_NEED_KEYS[service]} is missing.")
     if not plan.chats and plan.mic == "none" and plan.mode != "solo":
         raise DaziError("There is nothing to listen to. Give a chat, a microphone or both.")
 
@@ -63,8 +104,3 @@ def _check_devices(direction: Direction, *choices: str) -> None:
     for choice in choices:
         if choice.lower() != "none" and not is_sound_file(choice):
             find_device(choice, direction)
-
-
-def _check_models(plan: Plan) -> None:
-    if missing := missing_models(plan):
-        raise DaziError(f"Not downloaded yet: {', '.join(model.name for model in missing)}.")

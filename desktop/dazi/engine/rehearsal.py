@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from dazi.clock import Clock
+from dazi.engine.preflight import require
 from dazi.errors import DaziError
 from dazi.events import Blocked, Event, Problem
 from dazi.gate.clashes import clashes
@@ -20,6 +21,7 @@ from dazi.voice.playback import Playback
 from dazi.voice.speaker import DeviceSpeaker
 from dazi.voice.voice import Voice
 from dazi.worker import Priority, Worker
+from dazi_models.catalogue import Role
 from dazi_models.text import join
 
 
@@ -32,7 +34,7 @@ class Rehearsal:
         self._one_at_a_time = threading.Lock()
 
     def clashes(self, persona: Persona, settings: Settings) -> list[tuple[str, str]]:
-        with self._using(persona, settings) as models:
+        with self._using(persona, settings, "encoder", "gate") as models:
             return clashes(persona, models)
 
     def reply(self, persona: Persona, settings: Settings, text: str) -> tuple[str, list[Blocked]]:
@@ -45,7 +47,8 @@ class Rehearsal:
                 await studio.writer.close()
             return join(clause.text for clause in clauses)
 
-        with self._using(persona, settings) as models:
+        local: list[Role] = [] if settings.servers.generator.url else ["generator"]
+        with self._using(persona, settings, "encoder", "gate", *local) as models:
             reply = asyncio.run(compose(models))
             return reply, [event for event in self._events if isinstance(event, Blocked)]
 
@@ -67,13 +70,15 @@ class Rehearsal:
                 playback.complete()
                 await playback.follow()
 
-        with self._using(persona, settings) as models:
+        local: list[Role] = [] if settings.servers.voice.url else ["voice"]
+        with self._using(persona, settings, *local) as models:
             asyncio.run(play(models))
 
     @contextmanager
-    def _using(self, persona: Persona, settings: Settings) -> Iterator[Models]:
+    def _using(self, persona: Persona, settings: Settings, *roles: Role) -> Iterator[Models]:
         with self._one_at_a_time:
             self._events.clear()
             key = persona.language, choices_for(settings.models, persona, None)
+            require(roles, *key)
             self._models = {key: self._models.get(key) or Models(*key, self._events.append)}
             yield self._models[key]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication
 
 from dazi.errors import DaziError
@@ -20,13 +21,16 @@ if TYPE_CHECKING:
 
 
 class App(QObject):
-    """It holds the window, which is made anew when its language or theme changes."""
+    """It holds the window, which is made anew when its language changes."""
 
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self.bridge, self.saved = bridge, Saved()
         self.saved.reload()
+        self._use_theme()
         self.window = self._new_window()
+        self.saved.changed.connect(self._changed)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
 
     def begin(self) -> None:
         self.bridge.set_stage(self.saved.now.stage)
@@ -34,22 +38,28 @@ class App(QObject):
             self.window.guide()
         self.window.show()
 
+    def _changed(self, key: str) -> None:
+        if key == "window.theme":
+            self._follow_theme()
+
+    def _use_theme(self) -> None:
+        apply_theme(self.saved.now.window.theme)
+
+    def _follow_theme(self) -> None:
+        self._use_theme()
+        self.window.restyle()
+
     def _new_window(self) -> Window:
         speak(self.saved.now.window.language)
-        apply_theme(self.saved.now.window.theme)
         window = Window(self.bridge, self.saved)
-        window.restyled.connect(self._replace, Qt.ConnectionType.QueuedConnection)
+        window.outdated.connect(self._replace, Qt.ConnectionType.QueuedConnection)
         return window
 
     def _replace(self) -> None:
+        if self.bridge.is_running:  # OBS has just started one. The window asks again after it.
+            return
         old, self.window = self.window, self._new_window()
-        self.window.restoreGeometry(old.saveGeometry())
-        self.window.recap = old.recap
-        page = self.window.pages.open(old.pages.current)
-        if old.pages.current == "settings":
-            page.open_section("window")
-        if old.first_run and old.first_run.isVisible():
-            self.window.guide()
+        self.window.take_over(old)
         self.window.show()
         old.close()
         old.deleteLater()

@@ -109,18 +109,22 @@ class Bridge(QObject):
         self._loop.call_soon_threadsafe(call)
 
     async def _run_stream_of(self, make_plan: Callable[[], "Plan"]) -> None:
-        await self._run_stream(make_plan(), self._listen, self._ready)
+        stream = asyncio.current_task()
+
+        def listen(event: Event) -> None:
+            """A model that was loading when its stream was stopped reports later all the same."""
+            if stream is self._stream:
+                if self._stage:
+                    self._stage(event)
+                self._keep(event)
+
+        await self._run_stream(make_plan(), listen, self._ready)
 
     def _finished(self, stream: asyncio.Task[None]) -> None:
         self._controls = self._stream = None
         error = None if stream.cancelled() else stream.exception()
         self._over.emit(explain(error) if error else "")
         self._loop.call_later(1, gc.collect)  # The models hang in cycles, and take gigabytes.
-
-    def _listen(self, event: Event) -> None:
-        if self._stage:
-            self._stage(event)
-        self._keep(event)
 
     def _keep(self, event: Event) -> None:
         self._log(event)

@@ -5,19 +5,33 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QButtonGroup, QProgressBar, QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QButtonGroup, QPushButton, QStackedWidget, QWidget
 
 from dazi.chat.addresses import service_of
 from dazi.ui.downloads import Downloads
 from dazi.ui.jobs import Job
 from dazi.ui.language import is_chinese, tr
 from dazi.ui.live.avatar_view import AvatarView
+from dazi.ui.messages import told
+from dazi.ui.plans import saved_plan
 from dazi.ui.preferences import accounts
 from dazi.ui.preferences.form import Form
 from dazi.ui.preferences.sections import languages
 from dazi.ui.sound_check import LevelMeter, VoiceCheck
-from dazi.ui.widgets import Note, button, column, label, panel, pick, picker, row, scrolling
-from dazi.ui.wording import mode_hints, modes, term
+from dazi.ui.widgets import (
+    Note,
+    button,
+    column,
+    finish_typing,
+    label,
+    panel,
+    pick,
+    picker,
+    restyle,
+    row,
+    scrolling,
+)
+from dazi.ui.wording import lineup, mode_hints, modes, term
 
 if TYPE_CHECKING:
     from dazi.engine.preflight import Check
@@ -39,8 +53,10 @@ class FirstRun(QWidget):
         self.next.setMinimumWidth(130)
         self.later = button(tr("Skip the guide"), self._leave)
         self._title, self._hint = label("", "title"), label("", "resting")
-        self._bar = QProgressBar(textVisible=False, maximum=5)
-        self._bar.setAccessibleName(tr("Progress"))
+        names = (tr("Companion"), tr("Chat"), tr("Models"), tr("Sound"), tr("Go live"))
+        self._trail = [label(f"{number}   {name}") for number, name in enumerate(names, 1)]
+        trail = column(AvatarView(150), *self._trail, None, gap=14)
+        self._side = panel(trail, "side", 0)
         self.downloads = Downloads(self._saved)
         self.checks = {part: (Note(), self._mender(part)) for part in _STEP_THAT_MENDS}
         self._steps = [
@@ -61,17 +77,11 @@ class FirstRun(QWidget):
         ]
         self._stack = QStackedWidget()
         for *_, content in self._steps:
-            self._stack.addWidget(scrolling(panel(column((content, 1), None), "", 2)))
+            self._stack.addWidget(scrolling(panel(column(content, None), "", 2)))
         buttons = row(self.later, None, self.back, self.next)
-        card = panel(
-            column(
-                self._bar, self._title, self._hint, (self._stack, 1), self.note, buttons, gap=12
-            ),
-            margin=28,
-        )
-        card.setFixedWidth(800)
-        card.setMaximumHeight(640)
-        self.setLayout(row(None, column(None, (card, 50), None), None))
+        main = column(self._title, self._hint, (self._stack, 1), self.note, gap=10)
+        card = panel(column((row(self._side, (main, 1)), 1), buttons, gap=12), "guide", 28)
+        self.setLayout(row(None, (column(None, (card, 999), None), 999), None))
         self.open_step(0)
 
     def open_step(self, step: int) -> None:
@@ -79,9 +89,13 @@ class FirstRun(QWidget):
         title, hint, content = self._steps[step]
         self._title.setText(title)
         self._hint.setText(hint)
-        self._bar.setValue(step)
+        for number, name in enumerate(self._trail, 1):
+            restyle(name, "good" if number < step else "here" if number == step else "quiet")
+        stream = self._saved.now.stream
+        for value in {stream.persona, stream.mode} & self.choices.keys():
+            self.choices[value].setChecked(True)
         self._stack.setCurrentIndex(step)
-        for widget in (self._bar, self._title, self._hint, self.back):
+        for widget in (self._side, self._title, self._hint, self.back):
             widget.setHidden(not step)
         is_last = step == len(self._steps) - 1
         self.next.setText(tr("Go live") if is_last else tr("Next") if step else tr("Set up"))
@@ -91,13 +105,11 @@ class FirstRun(QWidget):
         if content.isAncestorOf(self.channel):
             self.channel.setFocus()
         elif is_last:
+            self.note.say(tr("One moment…"), "small")
             self._checking.start(self._preflight, self._show_checks)
 
-    def after_demo(self, failure: str) -> None:
-        self.note.fail(failure)
-
     def _go_on(self) -> None:
-        self._saved.set("stream.chat", self.channel.text().strip())
+        finish_typing()
         if self.step == 0 and is_chinese() and not self._saved.now.stream.persona:
             self.choices["tangyuan"].click()
         if self.step < len(self._steps) - 1:
@@ -131,7 +143,7 @@ class FirstRun(QWidget):
         for one in words:
             one.setAlignment(Qt.AlignmentFlag.AlignCenter)
         offers = row(None, self.demo, self.language, None)
-        return panel(column(None, row(None, AvatarView(250), None), *words, offers, gap=16), "", 20)
+        return panel(column(None, row(None, AvatarView(230), None), *words, offers, gap=16), "", 8)
 
     def _companion(self) -> QWidget:
         personas = {
@@ -151,8 +163,6 @@ class FirstRun(QWidget):
             tile = button("", partial(self._saved.set, f"stream.{key}", value), "choice")
             tile.setAccessibleName(f"{title}. {hint}")
             tile.setCheckable(True)
-            tile.setChecked(value == self._saved.get(f"stream.{key}"))
-            tile.setMinimumHeight(112)
             tile.setLayout(words := column(label(title, "section"), label(hint), None, gap=4))
             words.setContentsMargins(14, 14, 14, 8)
             group.addButton(tile)
@@ -162,7 +172,7 @@ class FirstRun(QWidget):
 
     def _channel(self) -> QWidget:
         form = Form(self._saved)
-        self.channel = form.text("stream.chat", tr("Your channel"), "twitch.tv/your_channel")
+        self.channel = form.text("stream.chat", tr("Your channel"), tr("twitch.tv/your_channel"))
         self.channel.returnPressed.connect(self._go_on)
         guides: dict[str, list[Callable[[Form], None]]] = {
             "youtube": [accounts.youtube, accounts.bridge],
@@ -173,13 +183,17 @@ class FirstRun(QWidget):
         for service, parts in guides.items():
             for part in parts:
                 part(self.guides[service])
-        others = label(
-            tr(
-                "Twitch needs no account. YouTube and Bilibili need a key, and TikTok, Kick and "
-                "the rest need a small add-on. Dazi shows you how once you have pasted the address."
-            ),
-            "small",
+        services = {
+            "Twitch": tr("Needs no account and no key."),
+            "YouTube": tr("Needs a free key. Paste your address, and Dazi shows you how."),
+            tr("Bilibili"): tr("Needs Open Live keys. Paste your address, and Dazi shows you how."),
+            tr("TikTok, Kick and others"): tr("Need a small, free add-on in your browser."),
+        }
+        tiles = (
+            panel(row((label(name), 1), (label(need, "quiet"), 2)), "tile", 11)
+            for name, need in services.items()
         )
+        others = panel(column(*tiles, gap=6), "", 0)
 
         def offer(text: str) -> None:
             for service, guide in self.guides.items():
@@ -197,11 +211,13 @@ class FirstRun(QWidget):
         form.add("", LevelMeter(self._saved))
         form.device("stream.speaker", tr("Speaker"), "output", tr("Headphones work best."))
         form.add("", VoiceCheck(self._saved))
+        form.percentage("voice.volume", tr("Volume"), 0, 100)
+        form.switch("stream.push_to_talk", tr("Listen only while the talk key is held"))
         return form
 
     def _ready(self) -> QWidget:
-        lines = (row((note, 1), mend) for note, mend in self.checks.values())
-        return panel(column(*lines, gap=16), "", 0)
+        lines = (panel(row((note, 1), mend), "tile", 11) for note, mend in self.checks.values())
+        return panel(column(*lines, gap=6), "", 0)
 
     def _mender(self, part: str) -> QPushButton:
         mend = button(tr("Mend this"), partial(self.open_step, _STEP_THAT_MENDS[part]))
@@ -209,10 +225,9 @@ class FirstRun(QWidget):
         return mend
 
     def _preflight(self) -> "list[Check]":
-        from dazi.engine.plan import plan_from
         from dazi.engine.preflight import preflight
 
-        return preflight(plan_from(self._saved.now))
+        return preflight(saved_plan(self._saved.now))
 
     def _show_checks(self, checks: "list[Check]") -> None:
         remedies = {
@@ -222,11 +237,19 @@ class FirstRun(QWidget):
             "microphone": tr("Plug it in, or choose another or None."),
             "speaker": tr("Plug it in, or choose another or None."),
         }
+        stream = self._saved.now.stream
+        chosen = lineup(stream) | {"models": tr("ready")}
+        self.note.say("")
         for check in checks:
             note, mend = self.checks[check.part]
             mend.setHidden(not check.fault)
             if check.fault:
-                note.fail(f"✕  {term(check.part)}: {check.fault}\n{remedies[check.part]}")
+                note.say(
+                    f"✕  {term(check.part)}: {told(check.fault)}\n{remedies[check.part]}", "bad"
+                )
+            elif check.part == "chat" and not (stream.chat or stream.more_chats):
+                mend.setHidden(False)
+                note.say(f"!  {term(check.part)}: {chosen[check.part]}", "warn")
             else:
-                note.say(f"✓  {term(check.part)}")
+                note.say(f"✓  {term(check.part)}: {chosen[check.part]}")
         self.next.setEnabled(not any(check.fault for check in checks))

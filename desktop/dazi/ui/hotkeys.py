@@ -22,18 +22,19 @@ class Hotkeys:
     def __init__(self, changed: Callable[[str, bool], None]) -> None:
         self._changed = changed
         self._listener: Any = None
+        self._plain: Callable[[Any], Any] = lambda key: key
         self._wanted: dict[str, tuple[frozenset[Any], Any]] = {}
         self._down: set[Any] = set()
         self._active: set[str] = set()
 
-    def listen(self, shortcuts: Mapping[str, str]) -> bool:
-        """False where the system lets no program see the keys, as Wayland does not."""
+    def listen(self, shortcuts: Mapping[str, str]) -> set[str]:
+        """The actions that it can hear: none where the system hides keys, as Wayland does."""
         if sys.platform == "linux" and os.environ.get("XDG_SESSION_TYPE") == "wayland":
-            return False
+            return set()
         try:
             from pynput import keyboard
         except ImportError:  # Also raised where there is no X server.
-            return False
+            return set()
         self._wanted = {
             action: (frozenset(keys), keys[-1])
             for action, shortcut in shortcuts.items()
@@ -41,8 +42,9 @@ class Hotkeys:
         }
         if self._listener is None:
             self._listener = keyboard.Listener(self._pressed, self._released)
+            self._plain = self._listener.canonical
             self._listener.start()
-        return True
+        return set(self._wanted)
 
     def close(self) -> None:
         if self._listener:
@@ -51,7 +53,7 @@ class Hotkeys:
 
     def _pressed(self, key: Any) -> None:
         """Other keys may be down too: the user is playing."""
-        key = self._listener.canonical(key)
+        key = self._plain(key)
         for action, (keys, last) in self._wanted.items():
             if key in keys:
                 self._down.add(key)
@@ -60,7 +62,7 @@ class Hotkeys:
                 self._changed(action, True)
 
     def _released(self, key: Any) -> None:
-        self._down.discard(self._listener.canonical(key))
+        self._down.discard(self._plain(key))
         for action in [*self._active]:
             if action not in self._wanted or not self._wanted[action][0] <= self._down:
                 self._active.discard(action)

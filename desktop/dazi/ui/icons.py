@@ -31,7 +31,7 @@ _PATHS = {
 _PIXELS = 72  # Enough for a screen at 300%.
 
 
-def icon(name: str, shade: str = "quiet") -> QIcon:
+def icon(name: str, shade: str = "icon") -> QIcon:
     return _drawn(name, colour(shade).name())
 
 

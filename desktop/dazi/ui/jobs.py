@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import suppress
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -53,13 +52,16 @@ class Job(QObject):
 
     def report(self, show: Callable[[], object]) -> None:
         """Called by the work, to have something shown. It raises once the job is cancelled."""
-        if self._own.mark is not self._latest:
+        if self._own.mark is not self._latest or not self._post(self._own.mark, show):
             raise Cancelled
-        self._post(self._own.mark, show)
 
-    def _post(self, mark: object, call: Callable[[], object]) -> None:
-        with suppress(RuntimeError):  # The page is gone.
+    def _post(self, mark: object, call: Callable[[], object]) -> bool:
+        """False if the page is gone."""
+        try:
             self._posted.emit((mark, call))
+        except RuntimeError:
+            return False
+        return True
 
     def _deliver(self, posted: Any) -> None:
         mark, call = posted

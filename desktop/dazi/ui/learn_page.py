@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
@@ -12,6 +12,7 @@ from dazi.learn import recordings
 from dazi.persona_library import new_folder
 from dazi.ui.jobs import Job
 from dazi.ui.language import tr
+from dazi.ui.messages import told
 from dazi.ui.progress import Progress
 from dazi.ui.widgets import Note, button, column, label, panel, row, scrolling
 
@@ -31,7 +32,7 @@ class LearnPage(QWidget):
         self.chat = _line(tr("Saved chat"), tr("Leave this empty if it lies beside the recording"))
         self.name = _line(tr("Your name on stream"), tr("Your name on stream"))
         self.start = button(tr("Start learning"), self._start, "primary")
-        self.progress, self.note, self.remarks = Progress(self._cancel), Note(), Note()
+        self.progress, self.note, self.remarks = Progress(self.cancel), Note(), Note()
         self.review = button(tr("Review the persona"), self._review, "primary")
         self._results = panel(
             row(self.review, button(tr("Open the report"), self._open_report), None), "", 0
@@ -73,9 +74,13 @@ class LearnPage(QWidget):
             *(self.progress, self.note, self.remarks, self._results, None),
             gap=12,
         )
-        page = panel(content, "", 4)
-        page.setMaximumWidth(900)
-        self.setLayout(column(scrolling(page)))
+        area = scrolling(panel(content, "page", 4))
+        area.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        self.setLayout(column(area))
+
+    @property
+    def is_busy(self) -> bool:
+        return self._job.is_running
 
     def _choose(self, field: QLineEdit) -> None:
         field.setText(QFileDialog.getOpenFileName(self, field.accessibleName())[0] or field.text())
@@ -119,7 +124,7 @@ class LearnPage(QWidget):
         for widget in (self.progress, self.note, self.remarks, self._results):
             widget.setHidden(True)
 
-    def _cancel(self) -> None:
+    def cancel(self) -> None:
         self._job.cancel()
         self._show_busy(False)
 
@@ -133,7 +138,7 @@ class LearnPage(QWidget):
         found = tr("Found {0} answers to chat. The persona has {1} facts and {2} stored replies.")
         self.note.say(found.format(counts.pairs, counts.facts, counts.replies))
         remarks = [*(skipped.message for skipped in outcome.skipped), *outcome.notes]
-        self.remarks.say("\n".join(remarks), "warn")
+        self.remarks.say("\n".join(map(told, remarks)), "warn")
         self._results.setHidden(False)
 
     def _review(self) -> None:

@@ -41,9 +41,7 @@ class Pages(QStackedWidget):
             self.buttons[name] = tab = QToolButton()
             tab.setText(title)
             tab.setCheckable(True)
-            tab.setIcon(icon(name, "accent"))
-            tab.setIconSize(QSize(22, 22))
-            tab.setFixedSize(68, 58)
+            tab.setIcon(icon(name))
             tab.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
             tab.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             tab.setProperty("role", "tab")
@@ -70,14 +68,15 @@ class Pages(QStackedWidget):
         return self._made[name]
 
     def may_close(self, retry: Callable[[], object]) -> bool:
-        """If a persona has unsaved changes, the user is asked, and `retry` follows a yes."""
-        editor = self._made.get("persona")
-        if editor is None or not editor.is_changed:
+        """If work would be lost, the user is asked, and `retry` follows a yes."""
+        editor, learning = self._made.get("persona"), self._made.get("learn")
+        if editor and editor.is_changed:
+            question, action = tr("The persona has changes that are not saved."), tr("Discard")
+            let_go = editor.revert
+        elif learning and learning.is_busy:
+            question, action = tr("Dazi is still learning. It can go on later."), tr("Stop")
+            let_go = learning.cancel
+        else:
             return True
-
-        def discard() -> None:
-            editor.revert()
-            retry()
-
-        confirm(self, tr("The persona has changes that are not saved."), tr("Discard"), discard)
+        confirm(self, question, action, lambda: (let_go(), retry()))
         return False

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from dazi.ui.language import tr
+from dazi.ui.messages import told
 from dazi.ui.widgets import button, column, label, panel, row
 
 _MOST_SHOWN = 3
@@ -15,11 +16,12 @@ class Problems(QWidget):
         self.messages = label()
         self.messages.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.messages.setAccessibleName(tr("Problems"))
-        close = button(tr("Dismiss"), self.empty)
+        close = button(tr("Close"), self.empty)
         self.setLayout(column(panel(row((self.messages, 1), close), "alarm", 8)))
         self.empty()
 
     def show_problem(self, message: str) -> None:
+        message = told(message)
         shown = [line for line in self.messages.text().splitlines() if line != message]
         self.messages.setText("\n".join([*shown, message][-_MOST_SHOWN:]))
         self.setHidden(False)

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from dazi.recap import SLOT, Recap
 from dazi.ui.language import tr
-from dazi.ui.rows import Row, RowList, sized
-from dazi.ui.theme import colour
+from dazi.ui.live.avatar_view import AvatarView
+from dazi.ui.rows import Row, RowList
+from dazi.ui.theme import colour, sized, zoomed
 from dazi.ui.widgets import button, column, label, panel, row
 from dazi.ui.wording import terms_in
 
@@ -39,14 +40,14 @@ class Timeline(QWidget):
         bars = [0] * math.ceil(slots / step)
         for slot, count in self.recap.activity.items():
             bars[slot // step] += count
-        length, floor = len(bars) * step * SLOT, self.height() - 36
+        length, floor = len(bars) * step * SLOT, self.height() - zoomed(self, 36)
         width, highest = self.width() / len(bars), max(1, *bars)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(colour("brand"))
             for place, count in enumerate(bars):
-                height = max(2, (floor - 18) * count / highest)
+                height = max(2, (floor - zoomed(self, 20)) * count / highest)
                 painter.drawRoundedRect(
                     QRectF(place * width, floor - height, width - 2, height), 2, 2
                 )
@@ -97,14 +98,26 @@ class RecapPage(QWidget):
         demo = button(tr("Try the demo"), window.play_demo, "primary")
         self._views = QStackedLayout(self)
         for layout in (
-            column(None, row(None, nothing, None), row(None, demo, None), None, gap=14),
+            column(
+                None,
+                row(None, AvatarView(200), None),
+                row(None, nothing, None),
+                row(None, demo, None),
+                None,
+                gap=14,
+            ),
             column(row(*tiles, gap=10), (chart, 2), (row(*lists, gap=14), 3), gap=12),
         ):
             self._views.addWidget(panel(layout, "", 0))
+        window.bridge.ended.connect(self.refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def refresh(self, *_: object) -> None:
         self.timeline.recap = recap = self._window.recap
         self._views.setCurrentIndex(int(recap.has_news))
+        self.timeline.update()
         delays = sorted(delay for _, delay in recap.replies)
         slow = delays[int(0.9 * len(delays))] if delays else 0
         for name, figure in {
@@ -122,7 +135,10 @@ class RecapPage(QWidget):
         self.answered.fill(
             [Row(r.author, r.text, by[who], "good") for r, who in recap.answered.values()]
         )
-        standing = {True: tr("back again"), False: tr("first time here")}
+        standing = {True: (tr("back again"), "streamer"), False: (tr("first time here"), "accent")}
         self.viewers.fill(
-            [Row(met.author, "", standing[met.is_returning]) for met in recap.viewers]
+            [
+                Row(met.author, "", *standing[met.is_returning])
+                for met in sorted(recap.viewers, key=lambda met: not met.is_returning)
+            ]
         )

@@ -1,10 +1,11 @@
 """A list of short rows that follows its newest. Everything in it is painted as plain text."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
+from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import (
     QFont,
     QFontMetrics,
@@ -19,24 +20,25 @@ from PySide6.QtWidgets import (
     QListView,
     QStyledItemDelegate,
     QStyleOptionViewItem,
-    QWidget,
 )
 
-from dazi.ui.theme import colour
+from dazi.ui.theme import colour, sized
 
 Index = QModelIndex | QPersistentModelIndex
 
 MOST_ROWS = 150
-WRAP = Qt.TextFlag.TextWordWrap
+_ENDLESS_WORD = re.compile(r"[!-~]{22}")
 _MOST_AT_ONCE = 12  # More would scroll out of sight unread.
 _MARGIN, _GAP = 10, 5
 
 
-def sized(widget: QWidget, pixels: int, is_bold: bool = False) -> QFont:
-    font = QFont(widget.font())
-    font.setPixelSize(pixels)
-    font.setWeight(QFont.Weight.DemiBold if is_bold else QFont.Weight.Normal)
-    return font
+def wrapping(text: str) -> Qt.TextFlag:
+    """A link, or a key held down, has no spaces to break at."""
+    return Qt.TextFlag.TextWrapAnywhere if _ENDLESS_WORD.search(text) else Qt.TextFlag.TextWordWrap
+
+
+def height_of(text: str, font: QFont, width: int) -> int:
+    return QFontMetrics(font).boundingRect(0, 0, width, 0, wrapping(text), text).height()
 
 
 def paint_hint(view: QAbstractItemView, hint: str) -> None:
@@ -45,7 +47,7 @@ def paint_hint(view: QAbstractItemView, hint: str) -> None:
         with QPainter(view.viewport()) as painter:
             painter.setPen(colour("quiet"))
             box = view.viewport().rect().adjusted(20, 0, -20, 0)
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter | WRAP, hint)
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter | wrapping(hint), hint)
 
 
 @dataclass(frozen=True)
@@ -83,8 +85,8 @@ class RowList(ListWithHint):
         super().__init__(name, when_empty)
         self.rows: list[Row] = []
         self._items = QStandardItemModel(self)
-        self._fonts = sized(self, 12, True), sized(self, text_size), sized(self, 12)
-        self._metrics = [QFontMetrics(font) for font in self._fonts]
+        self._text_size = text_size
+        self._measure()
         self._bottom: int | None = 0
         self.setModel(self._items)
         self.setItemDelegate(_Painter(self))
@@ -120,19 +122,26 @@ class RowList(ListWithHint):
     def parts(self, one: Row) -> Iterator[tuple[str, QFont, str, QRect]]:
         top, width = _GAP, self.width() - 2 * _MARGIN - 16
         texts, shades = (one.title, one.text, one.note), (one.colour, "text", "quiet")
-        for text, font, metrics, shade in zip(
-            texts, self._fonts, self._metrics, shades, strict=True
-        ):
+        for text, font, shade in zip(texts, self._fonts, shades, strict=True):
             if text:
-                height = metrics.boundingRect(0, 0, width, 0, WRAP, text).height()
+                height = height_of(text, font, width)
                 yield text, font, shade, QRect(_MARGIN, top, width, height)
                 top += height
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
-            for place, one in enumerate(self.rows):
-                self._filled(self._items.item(place), one)
+            self._measure()
         super().resizeEvent(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._measure()
+        super().changeEvent(event)
+
+    def _measure(self) -> None:
+        self._fonts = sized(self, 12, True), sized(self, self._text_size), sized(self, 12)
+        for place, one in enumerate(self.rows):
+            self._filled(self._items.item(place), one)
 
     def _filled(self, item: QStandardItem, one: Row) -> QStandardItem:
         item.setText(f"{one.title}: {one.text} {one.note}".strip())
@@ -161,4 +170,4 @@ class _Painter(QStyledItemDelegate):
         for text, font, shade, box in self._view.parts(self._view.rows[index.row()]):
             painter.setFont(font)
             painter.setPen(colour(shade))
-            painter.drawText(box.translated(option.rect.topLeft()), WRAP, text)
+            painter.drawText(box.translated(option.rect.topLeft()), wrapping(text), text)

@@ -31,7 +31,9 @@ class Saved(QObject):
 
     def set(self, key: str, value: Any) -> None:
         """A value that is refused leaves the old one."""
-        if (tuple(value) if isinstance(value, list) else value) == self.get(key):
+        before = self.get(key)
+        self.reload()  # A moderator, or the user's editor, may have changed the file.
+        if (tuple(value) if isinstance(value, list) else value) == self.get(key) == before:
             return
         table, _, name = key.rpartition(".")
         try:

@@ -1,7 +1,7 @@
 """Mute, skip and panic, as actions that the buttons, the tray and the hotkeys share."""
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QToolButton
 
 from dazi.events import Status
@@ -28,6 +28,9 @@ class Switches(QObject):
             "skip": QAction(icon("skip"), tr("Skip"), self),
             "panic": QAction(tr("Panic stop"), self),
         }
+        self.talk = QAction(self)
+        """The talk key, where it works only in the window."""
+        self.talk.triggered.connect(self._begin_talking)
         self._hints = {
             "mute": tr("The companion says nothing until you unmute it."),
             "microphone": tr("Dazi stops listening to you."),
@@ -57,17 +60,32 @@ class Switches(QObject):
         shortcuts = choices.model_dump()
         if not is_live:
             self._hotkeys.close()
-        self.are_global = is_live and self._hotkeys.listen(shortcuts)
-        for name, action in self.actions.items():
+        heard = self._hotkeys.listen(shortcuts) if is_live else set()
+        self.are_global = heard >= {name for name, keys in shortcuts.items() if keys}
+        for name, action in (self.actions | {"talk": self.talk}).items():
             keys = shortcuts.get(name, "")
-            action.setShortcut(QKeySequence("" if self.are_global else keys))
+            action.setShortcut(QKeySequence("" if name in heard else keys))
             action.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
-            action.setToolTip(tip(f"{self._hints[name]}\n{keys}".strip()))
+            action.setAutoRepeat(False)
+            action.setToolTip(tip(f"{self._hints.get(name, '')}\n{keys}".strip()))
 
     def follow(self, status: Status) -> None:
         """A moderator may mute the companion too."""
         if status.part == "moderator" and status.state in ("mute", "unmute"):
             self.actions["mute"].setChecked(status.state == "mute")
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A shortcut reports no release, so the keys are watched while the talk key is down."""
+        is_key = isinstance(event, QKeyEvent) and not event.isAutoRepeat()
+        is_over = is_key and event.type() == QEvent.Type.KeyRelease
+        if is_over or event.type() == QEvent.Type.ApplicationDeactivate:
+            _application().removeEventFilter(self)
+            self._key_changed("talk", False)
+        return False
+
+    def _begin_talking(self) -> None:
+        _application().installEventFilter(self)
+        self._key_changed("talk", True)
 
     def _panic(self) -> None:
         self._bridge.command(lambda controls: controls.panic())
@@ -78,3 +96,9 @@ class Switches(QObject):
             self._bridge.command(lambda controls: controls.hold_talk_key(is_down))
         elif is_down:
             self.actions[name].trigger()
+
+
+def _application() -> QCoreApplication:
+    application = QCoreApplication.instance()
+    assert application
+    return application

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QPaintEvent, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
@@ -25,9 +25,8 @@ class Table(QTableView):
         self.setTabKeyNavigation(False)
         self.setShowGrid(False)
         self.setAlternatingRowColors(True)
-        self.setWordWrap(False)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(34)
         header = self.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setHighlightSections(False)
@@ -35,6 +34,10 @@ class Table(QTableView):
             header.resizeSection(place, width)
             if not width:
                 header.setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
+        self._fitting = QTimer(self, singleShot=True, interval=30)
+        self._fitting.timeout.connect(self.resizeRowsToContents)
+        for changed in (header.sectionResized, self.items.itemChanged, self.items.rowsInserted):
+            changed.connect(self._fit_soon)
 
     def fill(self, rows: Iterable[Sequence[str]], editable: Collection[int] = (0, 1)) -> None:
         self.items.setRowCount(0)
@@ -50,6 +53,10 @@ class Table(QTableView):
     def rows(self) -> list[list[str]]:
         cells = range(self.items.columnCount())
         return [[self.items.item(r, c).text() for c in cells] for r in range(self.items.rowCount())]
+
+    def _fit_soon(self, *_: object) -> None:
+        """Rows grow, so that a long text can be read whole."""
+        self._fitting.start()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

@@ -1,14 +1,15 @@
-"""The window's colours, light and dark."""
+"""The window's colours, light and dark, and the size of its type."""
 
+import re
 from string import Template
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QGuiApplication, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtGui import QColor, QFont, QFontInfo, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication, QWidget
 
 from dazi_assets import WINDOW
 
-_BOTH = {"brand": "#6c52e8", "danger": "#c9353f", "on_brand": "#ffffff"}
+_BOTH = {"brand": "#6c52e8", "danger": "#c9353f", "on_brand": "#ffffff", "icon": "#887cdb"}
 _THEMES = {
     "dark": {
         **{"page": "#14161f", "panel": "#1c2030", "card": "#262b3f", "line": "#363d58"},
@@ -29,11 +30,32 @@ _ROLES = {
     **{"PlaceholderText": "quiet", "ToolTipBase": "card", "Link": "accent", "Mid": "line"},
     **{"Highlight": "brand", "Accent": "brand", "HighlightedText": "on_brand"},
 }
+_TEXT_SIZE = 14  # pixels, as in style.qss
+# Left to itself, Qt may draw Chinese with a Japanese font.
+_CHINESE_FONTS = ["Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC"]
 _colours = _BOTH | _THEMES["dark"]
 
 
 def colour(name: str) -> QColor:
     return QColor(_colours[name])
+
+
+def zoomed(widget: QWidget, pixels: int) -> int:
+    """A length grows with the type around it."""
+    return pixels * max(widget.font().pixelSize(), _TEXT_SIZE) // _TEXT_SIZE
+
+
+def sized(widget: QWidget, pixels: int, is_bold: bool = False) -> QFont:
+    font = QFont(widget.font())
+    font.setPixelSize(zoomed(widget, pixels))
+    font.setWeight(QFont.Weight.DemiBold if is_bold else QFont.Weight.Normal)
+    return font
+
+
+def style_sheet(zoom: float = 1) -> str:
+    template = Template((WINDOW / "style.qss").read_text(encoding="utf-8"))
+    style = template.substitute(_colours, folder=WINDOW.as_posix())
+    return re.sub(r"(?<= )(\d+)px", lambda size: f"{round(zoom * int(size[1]))}px", style)
 
 
 def apply_theme(choice: str) -> None:
@@ -47,5 +69,7 @@ def apply_theme(choice: str) -> None:
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     application.setPalette(palette)
-    style = Template((WINDOW / "style.qss").read_text(encoding="utf-8"))
-    application.setStyleSheet(style.substitute(_colours, folder=WINDOW.as_posix()))
+    font = application.font()
+    font.setFamilies([QFontInfo(font).family(), *_CHINESE_FONTS])
+    application.setFont(font)
+    application.setStyleSheet(style_sheet())

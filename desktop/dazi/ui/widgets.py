@@ -4,8 +4,10 @@ import html
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QComboBox,
     QFrame,
@@ -13,6 +15,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QMessageBox,
+    QPlainTextEdit,
     QPushButton,
     QScrollArea,
     QVBoxLayout,
@@ -21,6 +24,7 @@ from PySide6.QtWidgets import (
 
 from dazi.ui.icons import icon
 from dazi.ui.language import tr
+from dazi.ui.messages import told
 
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 """With a number, it takes that share of the spare room. None is the spare room itself."""
@@ -93,7 +97,14 @@ def scrolling(content: QWidget) -> QScrollArea:
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(content)
+    content.setAutoFillBackground(False)
     return area
+
+
+def finish_typing() -> None:
+    """A field hands over its text when it loses the focus, which a shortcut does not take."""
+    if field := QApplication.focusWidget():
+        field.clearFocus()
 
 
 def confirm(parent: QWidget, question: str, action: str, confirmed: Callable[[], object]) -> None:
@@ -120,7 +131,28 @@ class Note(QLabel):
         self.setHidden(not text)
 
     def fail(self, text: str) -> None:
-        self.say(text, "bad")
+        self.say(told(text), "bad")
+
+
+class Wording(QPlainTextEdit):
+    """One reply, which wraps. Enter sends it."""
+
+    entered = Signal()
+
+    def __init__(self, name: str, text: str = "") -> None:
+        super().__init__(tabChangesFocus=True)
+        self.setPlainText(text)
+        self.setAccessibleName(name)
+        self.setProperty("role", "wording")
+
+    def text(self) -> str:
+        return " ".join(self.toPlainText().split())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.entered.emit()
+        else:
+            super().keyPressEvent(event)
 
 
 def _filled(box: Box, items: tuple[Item, ...], gap: int) -> Box:

@@ -3,7 +3,10 @@
 import re
 from functools import cache
 
+from dazi.persona_library import title_of
+from dazi.settings import StreamChoices
 from dazi.ui.language import is_chinese, tr
+from dazi_assets import DEFAULT_PERSONA
 
 _WITH_A_VALUE = re.compile(r"(\d+)( asking)|(loading |listening to |topic: |support: )(.*)")
 
@@ -22,6 +25,21 @@ def mode_hints() -> dict[str, str]:
 
 def paces() -> dict[str, str]:
     return {"quiet": tr("Quiet"), "normal": tr("Normal"), "chatty": tr("Chatty")}
+
+
+def devices() -> dict[str, str]:
+    return {"default": tr("System default"), "none": tr("None")}
+
+
+def lineup(choices: StreamChoices) -> dict[str, str]:
+    """What each part of a stream is set to."""
+    chats = filter(None, [choices.chat, *choices.more_chats])
+    return {
+        "persona": title_of(choices.persona or DEFAULT_PERSONA.stem),
+        "chat": "\n".join(chats) or tr("No channel yet"),
+        "microphone": devices().get(choices.mic, choices.mic),
+        "speaker": devices().get(choices.speaker, choices.speaker),
+    }
 
 
 def term(text: str) -> str:
@@ -62,11 +80,14 @@ def _terms(_is_chinese: bool) -> dict[str, str]:
         "lost; trying again": tr("lost; trying again"),
         **{"microphone": tr("Microphone"), "speaker": tr("Speaker"), "overlay": tr("Overlay")},
         **{"quiet input": tr("Quiet input"), "moderator": tr("Moderator"), "models": tr("Models")},
-        **{"persona": tr("Persona"), "chat": tr("Chat")},
+        **{"persona": tr("Companion"), "chat": tr("Chat")},
         **{"abuse": tr("abuse"), "spam": tr("spam"), "link": tr("link"), "repeat": tr("repeat")},
         **{"sexual": tr("sexual"), "politics": tr("politics"), "self-harm": tr("self-harm")},
         **{"deleted": tr("deleted"), "banned": tr("banned"), "timed out": tr("timed out")},
         **{"blocked": tr("blocked"), "forgotten": tr("forgotten"), "never say": tr("never say")},
+        **{"recogniser": tr("Speech recognition"), "generator": tr("Replies")},
+        **{"voice": tr("Voice"), "encoder": tr("Reading chat"), "gate": tr("Fact checking")},
+        **{"mute": tr("muted"), "unmute": tr("unmuted"), "skip": tr("skipped")},
         "chat cleared": tr("chat cleared"),
         "blocked word": tr("blocked word"),
         "contradiction": tr("contradiction"),

@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QToolTi
 from dazi.ui.icons import icon
 from dazi.ui.language import tr
 from dazi.ui.live.cards import Card, Cards
-from dazi.ui.rows import WRAP, Index, ListWithHint, sized
-from dazi.ui.theme import colour
+from dazi.ui.rows import Index, ListWithHint, height_of, wrapping
+from dazi.ui.theme import colour, sized, zoomed
 from dazi.ui.widgets import tip
 from dazi.ui.wording import terms_in
 
 _BUTTONS = ("say", "edit", "redraft", "pin", "answered", "dismiss")
-_BUTTON, _PAD, _BETWEEN, _HEADER = 28, 14, 8, 32
+_BUTTON, _PAD, _BETWEEN = 28, 14, 8
 _MOST_LINES = 3
 
 
@@ -45,14 +45,16 @@ class AnswerNext(ListWithHint):
         ):
             action = self.addAction(title)
             action.setShortcut(QKeySequence(key))
+            action.setAutoRepeat(False)
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             action.triggered.connect(partial(self._choose, name))
             self._titles[name] = f"{title} ({action.shortcut().toString()})"
 
     def buttons(self, box: QRect) -> Iterator[tuple[str, QRect]]:
-        left = box.right() - _BETWEEN - len(_BUTTONS) * _BUTTON
+        side = zoomed(self, _BUTTON)
+        left = box.right() - _BETWEEN - len(_BUTTONS) * side
         for place, name in enumerate(_BUTTONS):
-            yield name, QRect(left + place * _BUTTON, box.top() + 5, _BUTTON, _BUTTON)
+            yield name, QRect(left + place * side, box.top() + 5, side, side)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.pointer = event.position().toPoint()
@@ -65,6 +67,9 @@ class AnswerNext(ListWithHint):
         name = self._button_at(event.position().toPoint())
         if name and event.button() == Qt.MouseButton.LeftButton:
             self._choose(name)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.viewport().update()
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Leave, QEvent.Type.Hide):
@@ -92,13 +97,11 @@ class AnswerNext(ListWithHint):
 class _Painter(QStyledItemDelegate):
     def __init__(self, view: AnswerNext, text_size: int) -> None:
         super().__init__(view)
-        self._view = view
-        self._name, self._small = sized(view, 14, True), sized(view, 13)
-        self._large, self._reply = sized(view, text_size, True), sized(view, text_size - 6)
+        self._view, self._text_size = view, text_size
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         boxes = [box for *_, box in self._lines(self._view.cards.cards[index.row()])]
-        return QSize(1, max([_HEADER, *(box.bottom() for box in boxes)]) + 11 + _BETWEEN)
+        return QSize(1, boxes[-1].bottom() + 11 + _BETWEEN)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         view, box = self._view, option.rect.adjusted(1, 1, -1, -_BETWEEN)
@@ -118,20 +121,20 @@ class _Painter(QStyledItemDelegate):
             font.setStrikeOut(card.state == "answered")
             painter.setFont(font)
             painter.setPen(colour(shade))
-            painter.drawText(place.translated(option.rect.topLeft()), WRAP, text)
+            painter.drawText(place.translated(option.rect.topLeft()), wrapping(text), text)
         painter.restore()
 
     def _paint_header(self, painter: QPainter, card: Card, box: QRect) -> None:
         rank, view = card.rank, self._view
-        room = QRect(box.left() + _PAD - 1, box.top() + 5, box.width(), _BUTTON)
-        room.setRight(box.right() - _BETWEEN - len(_BUTTONS) * _BUTTON)
+        _, room = next(view.buttons(box))
+        room.setCoords(box.left() + _PAD - 1, room.top(), room.left() - 4, room.bottom())
         why, shade = terms_in(rank.reason), "warn" if rank.count > 1 else "quiet"
         if card.state != "open":
             is_answered = card.state == "answered"
             why, shade = ("✓ " + tr("answered"), "good") if is_answered else (tr("gone"), "quiet")
         for text, font, tone in (
-            (rank.author or tr("viewer"), self._name, "accent"),
-            (why, self._small, shade),
+            (rank.author or tr("viewer"), sized(view, 14, True), "accent"),
+            (why, sized(view, 13), shade),
         ):
             metrics = QFontMetrics(font)
             text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room.width())
@@ -145,22 +148,21 @@ class _Painter(QStyledItemDelegate):
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(colour("brand"))
                 painter.drawRoundedRect(place, 6, 6)
-            icon(name, "on_brand" if is_lit else "quiet").paint(
-                painter, place.adjusted(5, 5, -5, -5)
-            )
+            sign = icon(name, "on_brand" if is_lit else "quiet")
+            sign.paint(painter, place.adjusted(5, 5, -5, -5))
 
     def _lines(self, card: Card) -> Iterator[tuple[str, QFont, str, QRect]]:
-        top, width = _HEADER + 2, self._view.viewport().width() - 2 * _PAD
+        view, size = self._view, self._text_size
+        top, width = zoomed(view, _BUTTON) + 6, view.viewport().width() - 2 * _PAD
         known = [tr("Told you: {0}").format(fact) for fact in card.rank.known[-1:]]
         for text, font, shade in (
-            (card.rank.text or tr("Thank them!"), self._large, "text"),
-            ("".join(known), self._small, "streamer"),
-            (card.suggestion and f"↳ {card.suggestion}", self._reply, "good"),
+            (card.rank.text or tr("Thank them!"), sized(view, size, True), "text"),
+            ("".join(known), sized(view, 14), "streamer"),
+            (card.suggestion and f"↳ {card.suggestion}", sized(view, size - 5), "good"),
         ):
             if text:
-                metrics = QFontMetrics(font)
                 most = int(width * (_MOST_LINES - 0.5))
-                text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, most)
-                height = metrics.boundingRect(0, 0, width, 0, WRAP, text).height()
+                text = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, most)
+                height = height_of(text, font, width)
                 yield text, font, shade, QRect(_PAD, top, width, height)
                 top += height + 3

@@ -2,19 +2,21 @@
 
 import time
 
-from PySide6.QtCore import QBuffer, QByteArray, QPoint, Qt, QTimer
+from PySide6.QtCore import QBuffer, QByteArray, QEvent, QPoint, Qt, QTimer
 from PySide6.QtGui import QImageReader, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from dazi.events import Event
 from dazi.stage.avatar import Avatar, Face, Pose, open_avatar
 from dazi.ui.language import tr
+from dazi.ui.theme import zoomed
 
 
 class AvatarView(QWidget):
     def __init__(self, side: int) -> None:
         super().__init__()
         self.pose = Pose()
+        self._side = side
         self._avatar = open_avatar("")
         self._face = Face()
         self._pictures: dict[tuple[Pose, float], QPixmap] = {}
@@ -37,6 +39,11 @@ class AvatarView(QWidget):
             self.pose = pose
             self.update()
         self._timer.start(int(1000 * self._face.still_for(now)) + 5)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self.setFixedSize(side := zoomed(self, self._side), side)
+            self._pictures = {}
 
     def paintEvent(self, event: QPaintEvent) -> None:
         key = self.pose, self.devicePixelRatioF()

@@ -68,7 +68,7 @@ class Cards(QAbstractListModel):
 
     def empty(self) -> None:
         self.beginResetModel()
-        self.cards, self._top = [], ()
+        self.cards, self._top, self._pointed = [], (), None
         self._suggestions.clear()
         self.endResetModel()
 
@@ -78,7 +78,7 @@ class Cards(QAbstractListModel):
         held = [] if self._pointed is None else self.cards[: self._pointed + 1]
         above = held[:-1]  # If one of these grew, the row under the pointer would move.
         for card, rank in zip(wanted, self._top, strict=True):
-            if card not in above:
+            if card not in above and card.state == "open":
                 card.rank, card.suggestion = rank, self._suggestions.get(rank.id, card.suggestion)
         arranged = [*held, *(card for card in wanted if card not in held)]
         for place, card in enumerate(self.cards):

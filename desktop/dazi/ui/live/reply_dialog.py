@@ -3,14 +3,16 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from dazi.ui.language import tr
 from dazi.ui.live.cards import Card
-from dazi.ui.widgets import button, column, label, row
+from dazi.ui.widgets import Wording, button, column, label, row
 
 
 class ReplyDialog(QDialog):
+    """It is not modal: the panic stop must stay within reach."""
+
     def __init__(
         self, parent: QWidget, card: Card, say: Callable[[str], None], keep: Callable[[str], None]
     ) -> None:
@@ -18,8 +20,9 @@ class ReplyDialog(QDialog):
         self.setWindowTitle(tr("Edit the reply"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(560)
-        self.wording = QLineEdit(card.suggestion, maxLength=400)
-        self.wording.setAccessibleName(tr("Reply"))
+        self.key = card.rank.id
+        self.wording = Wording(tr("Reply"), card.suggestion)
+        self.wording.entered.connect(lambda: self._use(say))
         self.wording.selectAll()
         self.say = button(tr("Say it"), lambda: self._use(say), "primary")
         self.say.setDefault(True)
@@ -36,6 +39,6 @@ class ReplyDialog(QDialog):
         self.setLayout(layout)
 
     def _use(self, action: Callable[[str], None]) -> None:
-        if wording := self.wording.text().strip():
+        if wording := self.wording.text():
             action(wording)
             self.accept()

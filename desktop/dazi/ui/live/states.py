@@ -1,13 +1,12 @@
 """The state of each source and device, as a line of coloured dots."""
 
-from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from dazi.events import Status
 from dazi.ui.language import tr
-from dazi.ui.rows import sized
-from dazi.ui.theme import colour
+from dazi.ui.theme import colour, sized, zoomed
 from dazi.ui.widgets import tip
 from dazi.ui.wording import term
 
@@ -24,8 +23,6 @@ class States(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.states: dict[str, str] = {}
-        self.setFixedHeight(22)
-        self.setFont(sized(self, 12))
         self.setAccessibleName(tr("Sources and devices"))
 
     def show_status(self, status: Status) -> None:
@@ -38,19 +35,28 @@ class States(QWidget):
         self.states = {k: v for k, v in self.states.items() if (k in STAGE_PARTS) != stage}
         self._changed()
 
+    def sizeHint(self) -> QSize:
+        return QSize(1, zoomed(self, 20))
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        chips, metrics = self._chips() or [(tr("Not live"), "quiet")], self.fontMetrics()
-        left = 2
+        chips, font = self._chips() or [(tr("Not live"), "quiet")], sized(self, 12)
+        left, metrics, height = 2, QFontMetrics(font), self.height()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setFont(font)
             for place, (text, shade) in enumerate(chips):
                 most = 3 * (self.width() - left) // (2 * (len(chips) - place) + 1) - 30
                 text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, most)
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(colour(shade))
-                painter.drawEllipse(left, 7, 8, 8)
+                painter.drawEllipse(left, height // 2 - 4, 8, 8)
                 painter.setPen(colour("quiet" if shade == "good" else shade))
-                painter.drawText(QRect(left + 14, 0, most, 22), Qt.AlignmentFlag.AlignVCenter, text)
+                painter.drawText(
+                    QRect(left + 14, 0, most, height), Qt.AlignmentFlag.AlignVCenter, text
+                )
                 left += metrics.horizontalAdvance(text) + 34
 
     def _chips(self) -> list[tuple[str, str]]:

@@ -26,13 +26,13 @@ class Editor(QTabWidget):
         self.language = picker(tr("Language"), {"en": "English", "zh": "中文"})
         self.manner = QPlainTextEdit(tabChangesFocus=True)
         self.manner.setPlaceholderText(tr("How it talks, in a sentence or two"))
-        self.manner.setFixedHeight(64)
+        self.manner.setProperty("role", "lines")
         self.voice = QLineEdit(placeholderText=tr("The usual one, or a Piper voice's name"))
         self.facts = Lines(tabChangesFocus=True, placeholderText=tr("I have a cat named Mochi."))
         self.facts.setAccessibleName(tr("Facts"))
         columns = {tr("About"): 170, tr("Value"): 0}
         self.profile = Pairs(tr("Profile"), columns, tr("For example: age, 24"))
-        columns = {tr("Comment"): 0, tr("Reply"): 0}
+        columns = {tr("Comment"): 230, tr("Reply"): 0}
         hint = tr("An example is said as written when a comment asks the same thing.")
         self.examples = Pairs(tr("Examples"), columns, hint)
 
@@ -46,7 +46,7 @@ class Editor(QTabWidget):
         ):
             field.setAccessibleName(title)
             form.addRow(title, row((field, 1), *more))
-        hint = tr("One on each line, in the first person. The companion never contradicts these.")
+        hint = tr("One on each line, as they would say it. Replies are checked against these.")
         tabs: dict[str, QWidget] = {
             tr("Profile"): panel(column(form, (self.profile, 1), gap=12), "", 0),
             tr("Facts"): panel(column(label(hint, "small"), self.facts), "", 0),
@@ -55,6 +55,8 @@ class Editor(QTabWidget):
         for title, tab in tabs.items():
             self.addTab(tab, title)
         self.setAccessibleName(tr("Persona"))
+        self.tabBar().setAccessibleName(tr("Persona"))
+        self.tabBar().setUsesScrollButtons(False)
         for text in (self.name, self.aliases, self.manner, self.voice, self.facts):
             text.textChanged.connect(self.changed)
         self.language.activated.connect(self.changed)
@@ -80,6 +82,8 @@ class Editor(QTabWidget):
             raise DaziError(tr("Give the persona a name."))
         if not all(map(all, [*self.profile.pairs(), *self.examples.pairs()])):
             raise DaziError(tr("A row of the profile or the examples is only half filled."))
+        if len(dict(self.profile.pairs())) < len(self.profile.pairs()):
+            raise DaziError(tr("Two rows of the profile are about the same thing."))
         aliases = [name for name in typed.replace("，", ",").split(",") if name.strip()]
         values = {
             "name": self.name.text(),

@@ -1,8 +1,9 @@
 """Bring a persona in from a character card or a novel."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QWidget
@@ -12,12 +13,13 @@ from dazi.settings import Settings
 from dazi.ui.jobs import Job
 from dazi.ui.language import tr
 from dazi.ui.progress import Progress
-from dazi.ui.widgets import Note, button, column, label, panel, row
+from dazi.ui.widgets import Note, button, column, label, panel, picker, row
 
 if TYPE_CHECKING:
     from dazi.learn.novel import Book, Character
 
 _MOST_LISTED = 60
+_Next = Callable[[], None]  # What the window is to do once the slow work is over.
 
 
 class Importing(QDialog):
@@ -41,38 +43,42 @@ class Importing(QDialog):
         self.names = QLineEdit()
         self.names.setAccessibleName(tr("Their names in the book, with commas between"))
         self.go = button(tr("Import"), self._go, "primary")
+        self.go.setDefault(True)
+        encodings = {"utf-8": "UTF-8", "gb18030": "GBK / GB18030", "big5": "Big5"}
+        self.encoding = picker(tr("Text encoding"), encodings | {"cp1252": "Windows-1252"})
+        self.encoding.setHidden(True)
         self._cast = panel(
             column(label(self.characters.accessibleName(), "section"), self.characters), "", 0
         )
         self._cast.setMinimumHeight(300)
         self._names_hint = label(self.names.accessibleName(), "small")
         actions = row(None, button(tr("Cancel"), self.reject), self.go)
-        self._asking = panel(column(self._names_hint, self.names, actions), "", 0)
+        self._asking = panel(column(self._names_hint, self.names, self.encoding, actions), "", 0)
         self._cast.setHidden(True)
         self.setLayout(layout := column(self._cast, self.note, self._asking, self.progress, gap=12))
         layout.setContentsMargins(18, 18, 18, 18)
         self.finished.connect(self._job.cancel)
-        self._work(tr("Reading the files"), partial(self._read, ""))
+        self._open("")
 
-    def _work(self, text: str, work: Any) -> None:
+    def _open(self, name: str) -> None:
+        self._work(tr("Reading the files"), partial(self._read, name, self.encoding.currentData()))
+
+    def _work(self, text: str, work: Callable[[], _Next]) -> None:
         self.note.say("")
         self._asking.setHidden(True)
         self.progress.show_step(text)
         self._job.start(work, lambda show: show())
 
-    def _read(self, name: str) -> Any:
-        """Returns what the window is to do next."""
+    def _read(self, name: str, encoding: str) -> _Next:
         from dazi.learn import cards, novel
         from dazi.models import Models
 
         if self._file.suffix.lower() in novel.BOOK_SUFFIXES:
-            book = novel.read_book(self._file)
+            book = novel.read_book(self._file, encoding)
             return partial(self._offer, book, novel.characters_in(book)[:_MOST_LISTED])
         models = Models("en", self._settings.models, lambda _: None)
-        persona, has_orders = (
-            cards.read_card(self._file, models, name),
-            cards.left_out_of(self._file),
-        )
+        persona = cards.read_card(self._file, models, name)
+        has_orders = cards.left_out_of(self._file)
         remark = tr("The card's own instructions were left out.") if has_orders else ""
         return partial(self._finish, persona, remark)
 
@@ -81,7 +87,10 @@ class Importing(QDialog):
         lines = tr("about {0} lines")
         self.characters.addItems([f"{one.name} · {lines.format(one.lines)}" for one in found])
         self.characters.setCurrentRow(0)
-        self._cast.setHidden(False)
+        self._cast.setHidden(not found)
+        self._names_hint.setText(self.names.accessibleName())
+        self.names.setHidden(False)
+        self.encoding.setHidden(True)
         self._ask()
 
     def _chosen(self, place: int) -> None:
@@ -89,15 +98,14 @@ class Importing(QDialog):
 
     def _go(self) -> None:
         typed = self.names.text().replace("，", ",").split(",")
-        if not (names := [name.strip() for name in typed if name.strip()]):
-            return
+        names = [name.strip() for name in typed if name.strip()]
         if self._book is None:
-            self._work(tr("Reading the files"), partial(self._read, names[0]))
-        else:
+            self._open("".join(names[:1]))
+        elif names:
             first_time = tr("Reading the book. The first time, this downloads a model.")
             self._work(first_time, partial(self._portray, self._book, names))
 
-    def _portray(self, book: "Book", names: list[str]) -> Any:
+    def _portray(self, book: "Book", names: list[str]) -> _Next:
         from dazi.learn import novel
 
         def report(done: int, total: int) -> None:
@@ -117,7 +125,12 @@ class Importing(QDialog):
         self._asking.setHidden(False)
 
     def _failed(self, message: str) -> None:
+        suffix = self._file.suffix.lower()
         if self._book is None:
-            self._names_hint.setText(tr("If the card only lacks a name, give one here"))
+            hints = {".txt": tr("Text encoding"), ".epub": ""}
+            lacks_name = tr("If the card only lacks a name, give one here")
+            self._names_hint.setText(hints.get(suffix, lacks_name))
+            self.names.setHidden(suffix in hints)
+            self.encoding.setHidden(suffix != ".txt")
         self._ask()
         self.note.fail(message)

@@ -17,7 +17,7 @@ from dazi.ui.language import is_chinese, tr
 from dazi.ui.personas.editor import Editor
 from dazi.ui.personas.importing import Importing
 from dazi.ui.personas.trial import Trial
-from dazi.ui.widgets import Note, button, column, confirm, pick, picker, row
+from dazi.ui.widgets import Note, button, column, confirm, finish_typing, pick, picker, row
 from dazi_assets import DEFAULT_PERSONA
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class PersonaPage(QWidget):
         self.save = button(tr("Save"), self._save, "primary")
         self.save.setShortcut(QKeySequence.StandardKey.Save)
         self.as_companion = button(tr("Use as the companion"), partial(self._use, "persona"))
-        self.as_host = button(tr("This is me"), partial(self._use, "host"))
+        self.as_host = button(tr("Use as my own"), partial(self._use, "host"))
         files, menu = button(tr("New or import"), lambda: None), QMenu(self)
         menu.addAction(tr("New persona"), partial(self._unless_changed, self._new))
         menu.addAction(tr("Open a file…"), self._browse)
@@ -105,10 +105,11 @@ class PersonaPage(QWidget):
     def _imported(self, persona: Persona, remark: str) -> None:
         self._show("", persona)
         self._mark(True)
-        self.note.say(f"{tr('Read it through, then save it.')} {remark}", "warn")
+        self.note.say(tr("Read it through, then save it.") + f" {remark}", "warn")
 
     def _save(self) -> bool:
         """A bundled persona is saved as a copy, which takes its place on air."""
+        finish_typing()
         before = self._choice
         try:
             persona = self.editor.persona()
@@ -148,9 +149,8 @@ class PersonaPage(QWidget):
             write_card(persona, file)
 
         kinds = "PNG (*.png);;JSON (*.json);;CHARX (*.charx)"
-        if file := QFileDialog.getSaveFileName(self, "", f"{self.editor.name.text()}.png", kinds)[
-            0
-        ]:
+        name = f"{self.editor.name.text()}.png"
+        if file := QFileDialog.getSaveFileName(self, "", name, kinds)[0]:
             try:
                 work = partial(write, self.editor.persona(), Path(file))
             except EXPECTED as error:

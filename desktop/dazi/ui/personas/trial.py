@@ -12,11 +12,11 @@ from dazi.events import Blocked
 from dazi.persona import Persona
 from dazi.ui.jobs import Job
 from dazi.ui.language import tr
+from dazi.ui.live.page import blocked_row
 from dazi.ui.rows import Row, RowList
 from dazi.ui.saved import Saved
 from dazi.ui.sound_check import greet
 from dazi.ui.widgets import Note, button, column, label, row
-from dazi.ui.wording import term
 
 if TYPE_CHECKING:
     from dazi.engine.rehearsal import Rehearsal
@@ -45,9 +45,9 @@ class Trial(QWidget):
 
     def find_clashes(self) -> None:
         def show(clashes: list[tuple[str, str]]) -> None:
-            title = tr("These two contradict each other")
+            title = tr("These two seem to contradict each other")
             self.talk.fill([Row(title, "\n".join(pair), colour="bad") for pair in clashes])
-            self.note.say("" if clashes else tr("No facts contradict each other."))
+            self.note.say("" if clashes else tr("No contradictions were found."))
 
         self._start(lambda trial, persona: trial.clashes(persona, self._saved.now), show)
 
@@ -58,10 +58,7 @@ class Trial(QWidget):
     def _ask(self) -> None:
         def show(outcome: tuple[str, list[Blocked]]) -> None:
             reply, blocked = outcome
-            for one in blocked:
-                title = tr("Blocked, not said: {0}").format(term(one.reason))
-                why = tr("It breaks: {0}").format(one.fact) if one.fact else ""
-                self.talk.extend([Row(title, one.text, why, "bad")])
+            self.talk.extend([*map(blocked_row, blocked)])
             self.talk.extend([Row(tr("Companion"), reply or tr("(stays silent)"), colour="good")])
 
         if text := self.question.text().strip():

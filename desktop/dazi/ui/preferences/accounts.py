@@ -86,8 +86,10 @@ def youtube(form: Form) -> None:
     form.heading(
         "YouTube",
         tr(
-            "YouTube needs a free key. 1. Open the site and make a project. 2. Enable YouTube "
-            "Data API v3. 3. Under Credentials, create an API key, and paste it here."
+            "YouTube needs a key, which is free.\n"
+            "1. Open the site and make a project.\n"
+            "2. Enable YouTube Data API v3.\n"
+            "3. Under Credentials, create an API key, and paste it here."
         ),
     )
     site = "https://console.cloud.google.com/apis/library/youtube.googleapis.com"
@@ -98,12 +100,12 @@ def bilibili(form: Form) -> None:
     form.heading(
         tr("Bilibili"),
         tr(
-            "1. Open the site and register as a developer, for an access key and its secret. "
-            "2. Create a project, for its id. 3. Copy your identity code from "
-            "play-live.bilibili.com."
+            "1. Open the site and register as a developer, for an access key and its secret.\n"
+            "2. Create a project, for its id.\n"
+            "3. Copy your identity code from play-live.bilibili.com."
         ),
     )
-    form.number("chat.bilibili_app_id", tr("Project id"), 0, 10**15)
+    form.number("chat.bilibili_app_id", tr("Project id"), 0, 10**18)
     titles = [tr("Access key"), tr("Secret"), tr("Identity code")]
     secrets(
         form,
@@ -119,9 +121,10 @@ def bridge(form: Form) -> None:
     form.heading(
         tr("Any other site, with no key"),
         tr(
-            "For TikTok, Kick and the rest, or in place of a key: 1. Install Social Stream Ninja "
-            "and open your chat in it. 2. Turn on “Send all to POST server”, and paste this "
-            "address there. 3. In Dazi, give “bridge” as the chat."
+            "For TikTok, Kick and the rest, or in place of a key.\n"
+            "1. Install Social Stream Ninja and open your chat in it.\n"
+            "2. Turn on “Send all to POST server”, and paste this address there.\n"
+            "3. In Dazi, give “bridge” as your channel."
         ),
     )
     address(form, "Social Stream Ninja", lambda: setup.bridge_url(form.saved.now.chat), "")
@@ -131,8 +134,10 @@ def twitch(form: Form) -> None:
     form.heading(
         tr("Replying in Twitch chat"),
         tr(
-            "Reading needs no account. To write: 1. Open the site and register an application of "
-            "the type Public, with http://localhost as its redirect. 2. Paste its client id. "
+            "Reading needs no account. To write:\n"
+            "1. Open the site and register an application of the type Public, with "
+            "http://localhost as its redirect.\n"
+            "2. Paste its client id here.\n"
             "3. Log in."
         ),
     )
@@ -160,7 +165,7 @@ def twitch(form: Form) -> None:
 
     buttons = (
         button(tr("Log in"), lambda: job.start(log_in, logged_in)),
-        button(tr("Forget"), log_out),
+        button(tr("Log out"), log_out),
     )
     form.add("", *buttons, *_link("https://dev.twitch.tv/console/apps"), (note, 1), None)
 

@@ -1,25 +1,28 @@
 """Fields that are bound to keys of the settings. Each is saved as soon as it is changed."""
 
+import math
+import unicodedata
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QHideEvent, QKeySequence
+from PySide6.QtGui import QFocusEvent, QHideEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
-    QDoubleSpinBox,
     QFileDialog,
     QFormLayout,
     QKeySequenceEdit,
     QLineEdit,
     QPlainTextEdit,
+    QSlider,
     QWidget,
 )
 
 from dazi import persona_library
 from dazi.audio_devices import Direction, devices
+from dazi.ui import wording
 from dazi.ui.jobs import Job
 from dazi.ui.language import tr
 from dazi.ui.saved import Saved
@@ -27,7 +30,6 @@ from dazi.ui.tables import Pairs
 from dazi.ui.widgets import Item, button, column, label, pick, picker, row
 
 _BROWSE = "\0"
-_LABEL_WIDTH = 190
 
 
 class Lines(QPlainTextEdit):
@@ -56,22 +58,23 @@ class Form(QWidget):
         saved.changed.connect(self._show)
 
     def heading(self, title: str, hint: str = "") -> None:
-        parts = column(label(title, "section"), *[label(hint, "small")] * bool(hint), gap=2)
+        parts = column(label(title, "section"), *[label(hint, "steps")] * bool(hint), gap=4)
         parts.setContentsMargins(0, 14 * bool(self._layout.rowCount()), 0, 0)
         self._layout.addRow(parts)
 
+    def span(self, widget: QWidget) -> None:
+        self._layout.addRow(widget)
+
     def add(self, title: str, *items: Item, hint: str = "") -> None:
-        name = label(title)
-        name.setFixedWidth(_LABEL_WIDTH)
-        name.setContentsMargins(0, 7, 0, 0)
+        name = label(title, "field")
         name.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._layout.addRow(name, column(row(*items), *[label(hint, "small")] * bool(hint), gap=3))
 
     def text(
         self, key: str, title: str, example: str = "", hint: str = "", *more: Item
     ) -> QLineEdit:
-        field = QLineEdit(placeholderText=example)
-        field.editingFinished.connect(lambda: self.saved.set(key, field.text().strip()))
+        field = _line(lambda text: self.saved.set(key, text))
+        field.setPlaceholderText(example)
         self._bind(key, title, field, field.setText)
         self.add(title, (field, 1), *more, hint=hint)
         return field
@@ -105,18 +108,41 @@ class Form(QWidget):
         self.add(title, *boxes.values(), None)
 
     def number(self, key: str, title: str, least: float, most: float, hint: str = "") -> None:
-        """A range with a fraction in it takes fractions."""
+        """A range with a fraction in it takes fractions. A saved value is shown as it is."""
         is_whole = isinstance(least, int) and isinstance(most, int)
-        field = QDoubleSpinBox(decimals=0 if is_whole else 2, minimum=least, maximum=most)
-        field.setSingleStep(1 if is_whole else 0.1)
-        field.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
-        field.setKeyboardTracking(False)
-        field.setFixedWidth(150)
-        self._bind(key, title, field, field.setValue)
-        field.valueChanged.connect(
-            lambda value: self.saved.set(key, int(value) if is_whole else value)
-        )
+
+        def save(text: str) -> None:
+            plain = unicodedata.normalize("NFKC", text).replace("。", ".")
+            try:
+                value = int(plain) if is_whole else float(plain.replace(",", "."))
+            except ValueError:
+                value = math.nan
+            if least <= value <= most:
+                self.saved.set(key, value)
+            else:
+                wanted = tr("{0}: give a number from {1} to {2}.")
+                self.saved.failed.emit(wanted.format(title, _figures(least), _figures(most)))
+            self._show(key)
+
+        field = _line(save)
+        field.setProperty("role", "number")
+        self._bind(key, title, field, lambda value: field.setText(_figures(value)))
         self.add(title, field, None, hint=hint)
+
+    def percentage(self, key: str, title: str, least: int, most: int) -> None:
+        field = QSlider(Qt.Orientation.Horizontal, minimum=least, maximum=most, singleStep=5)
+        field.setTracking(False)
+        shown = label(wraps=False)
+
+        def show(value: float) -> None:
+            field.blockSignals(True)  # What is only shown is not saved, rounded.
+            field.setValue(round(100 * value))
+            field.blockSignals(False)
+            shown.setText(f"{value:.0%}")
+
+        field.valueChanged.connect(lambda percent: self.saved.set(key, percent / 100))
+        self._bind(key, title, field, show)
+        self.add(title, (field, 9), shown, None)
 
     def choice(self, key: str, title: str, options: Mapping[str, str], hint: str = "") -> QComboBox:
         field = picker(title, options)
@@ -135,12 +161,19 @@ class Form(QWidget):
         return field
 
     def persona(self, key: str, title: str, nothing: str, hint: str = "") -> None:
-        options = {"": nothing, **persona_library.choices(), _BROWSE: tr("Open a file…")}
-        self.choice(key, title, options, hint)
+        def show(value: str) -> None:
+            """The editor may have saved another since."""
+            field.clear()
+            options = {"": nothing, **persona_library.choices(), _BROWSE: tr("Open a file…")}
+            for choice, name in options.items():
+                field.addItem(name, choice)
+            pick(field, value)
+
+        field = self.choice(key, title, {}, hint)
+        self._bind(key, title, field, show)
 
     def device(self, key: str, title: str, direction: Direction, hint: str = "") -> None:
-        options = {"default": tr("System default"), "none": tr("None")}
-        field = self.choice(key, title, options, hint)
+        field = self.choice(key, title, wording.devices(), hint)
 
         def offer(names: list[str]) -> None:
             for name in names:
@@ -151,9 +184,23 @@ class Form(QWidget):
 
     def lines(self, key: str, title: str, hint: str = "") -> None:
         field = Lines(placeholderText=tr("One on each line"), tabChangesFocus=True)
-        field.setFixedHeight(84)
-        field.finished.connect(lambda: self.saved.set(key, field.lines()))
-        self._bind(key, title, field, lambda lines: field.setPlainText("\n".join(lines)))
+        field.setProperty("role", "lines")
+        shown: list[str] = []
+
+        def show(lines: tuple[str, ...]) -> None:
+            shown[:] = lines
+            field.setPlainText("\n".join(lines))
+
+        def save() -> None:
+            """Only the user's own edits count: a moderator may have changed the list meanwhile."""
+            if (typed := field.lines()) != shown and self.saved.reload():
+                now = self.saved.get(key)
+                kept = [line for line in typed if line in now or line not in shown]
+                self.saved.set(key, kept + [one for one in now if one not in shown + typed])
+                self._show(key)
+
+        field.finished.connect(save)
+        self._bind(key, title, field, show)
         self.add(title, field, hint=hint)
 
     def pairs(self, key: str, title: str, columns: tuple[str, str], example: str) -> None:
@@ -179,12 +226,28 @@ class Form(QWidget):
 
     def shortcut(self, key: str, title: str, hint: str = "") -> None:
         field = QKeySequenceEdit(maximumSequenceLength=1, clearButtonEnabled=True)
-        field.setFixedWidth(240)
+        for inner in field.findChildren(QLineEdit):
+            inner.setAccessibleName(title)
         self._bind(key, title, field, lambda keys: field.setKeySequence(QKeySequence(keys)))
-        field.keySequenceChanged.connect(lambda keys: self.saved.set(key, keys.toString()))
+
+        def save(keys: QKeySequence) -> None:
+            text, taken = keys.toString(), self.saved.now.hotkeys.model_dump().values()
+            if keys == QKeySequence(self.saved.get(key)):
+                return
+            if text and text in taken:
+                self.saved.failed.emit(tr("{0} is already in use.").format(text))
+                self._show(key)
+            else:
+                self.saved.set(key, text)
+
+        field.keySequenceChanged.connect(save)
         self.add(title, field, None, hint=hint)
 
-    def show_all(self) -> None:
+    def showEvent(self, event: QShowEvent) -> None:
+        """A moderator, or the user's editor, may have changed the file."""
+        if event.spontaneous():  # Restoring the window must not undo what is being typed.
+            return
+        self.saved.reload()
         for key in self._showers:
             self._show(key)
 
@@ -198,7 +261,7 @@ class Form(QWidget):
     def _bind(self, key: str, title: str, field: QWidget, show: Callable[[Any], object]) -> None:
         self.fields[key], self._showers[key] = field, show
         field.setAccessibleName(title)
-        if isinstance(field, QComboBox | QDoubleSpinBox):
+        if isinstance(field, QComboBox | QSlider):
             field.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             field.installEventFilter(self)
         self._show(key)
@@ -206,3 +269,14 @@ class Form(QWidget):
     def _show(self, key: str) -> None:
         if key in self._showers:
             self._showers[key](self.saved.get(key))
+
+
+def _line(save: Callable[[str], None]) -> QLineEdit:
+    """Text that was only shown is never saved, since the file may be newer."""
+    field = QLineEdit()
+    field.editingFinished.connect(lambda: save(field.text().strip()) if field.isModified() else 0)
+    return field
+
+
+def _figures(value: float) -> str:
+    return str(value).removesuffix(".0")

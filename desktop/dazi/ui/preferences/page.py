@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
 
 from dazi.ui.language import tr
@@ -33,24 +32,15 @@ class SettingsPage(QWidget):
             button(tr("Set-up guide"), window.guide),
             button(tr("Try the demo"), window.play_demo),
         )
-        menu = panel(side, "", 0)
-        menu.setFixedWidth(200)
-        self.setLayout(row(menu, (self._stack, 1), gap=20))
+        self.setLayout(row(panel(side, "side", 0), (self._stack, 1), gap=20))
         self.open_section("stream")
 
     def open_section(self, name: str) -> Form:
         if name not in self.forms:
             self.forms[name] = form = Form(self._window.saved)
             self._sections[name][1](form)
-            content = panel(column(form, None), "", 2)
-            content.setMaximumWidth(900)
+            content = panel(column(form, None), "page", 2)
             self._stack.addWidget(self._areas.setdefault(name, scrolling(content)))
         self.menu.setCurrentRow([*self._sections].index(name))
         self._stack.setCurrentWidget(self._areas[name])
         return self.forms[name]
-
-    def showEvent(self, event: QShowEvent) -> None:
-        """A moderator, or the user's editor, may have changed the file."""
-        self._window.saved.reload()
-        for form in self.forms.values():
-            form.show_all()

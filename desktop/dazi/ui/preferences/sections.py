@@ -35,7 +35,7 @@ def languages() -> dict[str, str]:
 def _stream(form: Form) -> None:
     form.heading(tr("Chat"))
     hint = tr("Paste a Twitch, YouTube or Bilibili address. Other sites: see Chat services.")
-    form.text("stream.chat", tr("Your channel"), "twitch.tv/your_channel", hint)
+    form.text("stream.chat", tr("Your channel"), tr("twitch.tv/your_channel"), hint)
     form.lines("stream.more_chats", tr("More chats"))
     form.heading(tr("Who is on air"))
     form.persona("stream.persona", tr("Companion"), tr("The usual one"))
@@ -43,7 +43,7 @@ def _stream(form: Form) -> None:
     form.persona("stream.host", tr("Your own persona"), tr("None"), hint)
     form.choice("stream.mode", tr("Mode"), modes())
     form.choice("stream.talkativeness", tr("How much it talks"), paces())
-    form.switch("stream.approve_first", tr("Each reply waits for your click."))
+    form.switch("stream.approve_first", tr("Approve first"), tr("Each reply waits for your click."))
     form.heading(
         tr("Today's notes"), tr("The companion answers questions about the stream from these.")
     )
@@ -63,8 +63,8 @@ def _sound(form: Form) -> None:
     form.device("stream.speaker", tr("Speaker"), "output")
     hint = tr("Such as a virtual cable for OBS.")
     form.device("stream.second_speaker", tr("Second output"), "output", hint)
-    form.number("voice.speed", tr("Speed"), 0.5, 2)
-    form.number("voice.volume", tr("Volume"), 0.0, 1)
+    form.percentage("voice.speed", tr("Speed"), 50, 200)
+    form.percentage("voice.volume", tr("Volume"), 0, 100)
     form.add("", VoiceCheck(form.saved))
     reading = {
         "auto": tr("When it has scrolled away"),
@@ -85,7 +85,7 @@ def _chats(form: Form) -> None:
     form.lines("chat.blocked_viewers", tr("Blocked viewers"))
     accounts.youtube(form)
     hint = tr("The day's quota is spread over this time.")
-    form.number("chat.hours", tr("Hours that you stream"), 0.5, 24, hint)
+    form.number("chat.hours", tr("Hours that you stream"), 0.1, 24, hint)
     form.number("chat.youtube_quota", tr("Daily quota"), 1, 10**9)
     accounts.bilibili(form)
     accounts.bridge(form)
@@ -150,7 +150,7 @@ def _safety(form: Form) -> None:
     form.members("safety.allow", tr("Allow these topics"), topics)
     form.heading(tr("Memory"), tr("A viewer can type !forgetme at any time."))
     form.switch("memory.enabled", tr("Remember viewers from one stream to the next"))
-    form.number("memory.days", tr("Days to keep it"), 1, 36_500)
+    form.number("memory.days", tr("Days to keep it"), 0.01, 36_500)
 
 
 def _models(form: Form) -> None:
@@ -166,7 +166,8 @@ def _models(form: Form) -> None:
     model("voice", tr("Voice"))
     hint = tr("Models that do not fit run on the CPU. The rest stays with your game.")
     form.number("models.gpu_gigabytes", tr("GPU memory, in GB"), 0.0, 200, hint)
-    form.add("", Downloads(form.saved))
+    form.heading(tr("Downloads"))
+    form.span(Downloads(form.saved))
     for role, title in (
         ("generator", tr("A server for replies")),
         ("voice", tr("A server for the voice")),
