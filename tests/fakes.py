@@ -4,8 +4,8 @@ import asyncio
 import itertools
 import re
 import zlib
-from contextlib import closing
-from dataclasses import dataclass, field
+from contextlib import closing, suppress
+from dataclasses import dataclass, field, replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -178,6 +178,16 @@ class Chat:
             yield item
 
 
+class LiveChat(Chat):
+    name = "twitch:den"
+    is_live = True
+
+    async def read(self, clock):
+        async for item in super().read(clock):
+            is_comment = isinstance(item, Comment)
+            yield replace(item, platform="twitch", source=self.name) if is_comment else item
+
+
 class Models:
     language = "en"
 
@@ -238,6 +248,11 @@ class Show:
     step: float = 0.02
     memory: object = None
     """A file, to remember from one show to the next."""
+    live_chat: list = field(default_factory=list)
+    """Like `chat`, from a live source. The show is then stopped at `length`."""
+    second_speaker: object = None
+    """A function of the clock."""
+    quiet_input: object = None
 
     def __post_init__(self):
         self.events = []
@@ -250,7 +265,9 @@ class Show:
 
     async def run(self, listener, ready=lambda engine: None, speed=1):
         clock, chats = Clock(speed), (Chat(self.chat),) if self.chat else ()
+        chats += (LiveChat(self.live_chat),) if self.live_chat else ()
         speaker = ClockSpeaker(clock, self.wav)
+        speaker.mirror = self.second_speaker and self.second_speaker(clock)
         store = Store(self.memory)
         stream = Stream(
             self.persona,
@@ -261,17 +278,24 @@ class Show:
             self.mode,
             self.settings,
             store,
+            self.quiet_input,
         )
         worker = Worker(SlowExecutor(self.step / speed))
         self.engine = Engine(stream, self.models, worker, clock, stamped(listener, clock))
         ready(self.engine)
         for t, command in self.commands:
             asyncio.get_running_loop().call_later(t, command, self.engine.controls)
-        with closing(store):
-            await self.engine.run()
+        with closing(store), suppress(TimeoutError):
+            async with asyncio.timeout(self.length / speed if self.live_chat else None):
+                await self.engine.run()
 
     def all(self, kind):
         return [event for event in self.events if event.type == kind]
+
+    @property
+    def proposal(self):
+        """What the window would be showing for approval."""
+        return ["", *self.texts("proposed")][-1]
 
     def texts(self, kind):
         return [event.text for event in self.all(kind)]

@@ -1,12 +1,14 @@
 """Who speaks when, on a virtual clock."""
 
 import itertools
+import re
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import soundfile
 from fakes import WREN, Show, comment
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from virtual_time import run_virtually
 
@@ -15,9 +17,18 @@ from dazi.engine.policy import Room, Waiting, next_turn
 from dazi.errors import DaziError
 from dazi.persona import Persona
 from dazi.replies.persons import third_person
+from dazi.settings import Settings
 
 QUESTION = (1, 2, "Wren, what do you think?")
 LONG = "Well now, one two three four five six seven eight nine ten eleven twelve."
+SWITCHES = [
+    "mute_voice",
+    "mute_microphone",
+    "set_approve_first",
+    "set_push_to_talk",
+    "hold_talk_key",
+]
+FOR_A_COMMENT = ["say", "say", "redraft", "pin", "dismiss", "mark_answered", "keep_suggestion"]
 
 
 def test_a_question_by_name_is_answered_at_once():
@@ -75,6 +86,57 @@ def test_a_question_that_goes_on_is_answered_whole():
     [said] = show.all("said")
     assert said.start > 4
     assert show.models.generator.prompts[-1][0][-1]["content"] == "Which one? The red or the blue?"
+
+
+def test_the_answer_is_made_in_the_pause_and_held_until_the_turn_is_over(tmp_path):
+    show = Show(speech=[QUESTION], replies=["No."], wav=tmp_path / "out.wav", step=0.005).play()
+    [heard], [said] = show.all("heard"), show.all("said")
+    assert heard.t <= said.start + 0.001 < heard.t + 0.03
+    assert len(show.models.generator.prompts) == 1
+
+
+def test_an_answer_that_was_made_in_a_pause_leaves_no_trace_if_the_streamer_goes_on(tmp_path):
+    speech = [(1, 2, "Wren, which one?"), (2.16, 4, "The red or the blue?")]
+    show = Show(speech=speech, replies=["No.", "Red."], wav=tmp_path / "o.wav", step=0.002).play()
+    assert "No." in show.models.synthesiser.texts
+    assert show.texts("said") == show.texts("caption") == ["Red."]
+    assert len(show.all("speaking")) == 1
+    sound, rate = soundfile.read(show.wav)
+    assert not sound[: 4 * rate].any()
+
+
+def test_an_answer_that_was_made_in_a_pause_is_dropped_if_the_words_were_for_chat():
+    show = Show(speech=[(3, 4, "Is the boss hard?")], chat=[comment(1, "is the boss hard?")])
+    show.models.listener.patterns = {"companion": "."}
+    assert [event.by for event in show.play().all("answered")] == ["streamer"]
+    assert not show.all("speaking")
+
+
+@pytest.mark.parametrize("step", [0.005, 0.05, 0.3])
+def test_a_question_that_is_asked_again_over_its_answer_is_answered_again(step):
+    show = Show(speech=[QUESTION, (6.5, 7.3, QUESTION[2])], replies=[LONG], step=step).play()
+    assert [said.interrupted for said in show.all("said")] == [True, False]
+
+
+def test_a_reply_that_always_fails_is_not_tried_for_ever():
+    show = Show("solo", [QUESTION], [comment(1, "why?")], [RuntimeError("no")] * 99, length=20)
+    assert len(show.play().models.generator.prompts) <= 4
+
+
+def test_the_stage_is_told_who_is_answered_how_it_feels_and_how_it_sounds(tmp_path):
+    show = Show("solo", chat=[comment(1, "why?", "bo")], replies=["Well, yes!"])
+    show.wav = tmp_path / "out.wav"
+    kinds = ("speaking", "caption", "felt", "sounded", "said")
+    staged = [event for event in show.play().events if event.type in kinds]
+    assert (staged[0].to, staged[0].author, staged[0].comment) == ("why?", "bo", "why?")
+    assert staged[-1].emotion == show.all("felt")[-1].emotion == "happy"
+    sound, _ = soundfile.read(show.wav, dtype="int16")
+    assert b"".join(event.pcm for event in show.all("sounded")) == sound[sound != 0].tobytes()
+
+
+def test_a_paid_message_that_is_off_limits_is_thanked_for_but_not_shown():
+    show = Show("solo", chat=[comment(1, "the election?", "bo", amount=5)]).play()
+    assert [(event.author, event.comment) for event in show.all("speaking")] == [("bo", "")]
 
 
 def test_a_pause_in_mid_sentence_does_not_end_the_turn():
@@ -228,6 +290,84 @@ def test_any_stream_has_one_voice_at_a_time_and_no_double_answers(mode, talk, po
     answered = [event.id for event in show.all("answered")]
     assert len(answered) == len(set(answered))
     assert not show.all("problem")
+
+
+COMMANDS = st.one_of(
+    st.tuples(st.sampled_from(["skip", "panic", "approve", "approve", "approve"])),
+    st.tuples(st.just("set_mode"), st.sampled_from(["assist", "cohost", "solo"])),
+    st.tuples(st.sampled_from(SWITCHES), st.booleans()),
+    st.tuples(st.sampled_from(FOR_A_COMMENT), st.integers(0, 3).map("thing{}?".format)),
+    st.tuples(st.just("say"), st.just("thing0?"), st.sampled_from(["Mine.", "I hate rain."])),
+    st.tuples(st.just("tell"), st.just("how so?")),
+)
+
+
+@settings(max_examples=50, deadline=None, derandomize=True, phases=[Phase.generate])
+@given(
+    st.sampled_from(["assist", "cohost", "solo"]),
+    st.booleans(),
+    st.lists(st.tuples(st.floats(0.3, 5), st.sampled_from(["Wren, why?", "Go left."])), max_size=4),
+    st.lists(
+        st.tuples(st.floats(0, 10), st.floats(0.1, 60), st.booleans()), min_size=4, max_size=4
+    ),
+    st.lists(st.tuples(st.floats(0.01, 2.5), COMMANDS), min_size=5, max_size=16),
+)
+def test_any_commands_keep_the_promises(mode, approve_first, talk, posts, commands):
+    ends = itertools.accumulate(gap + 1 for gap, _ in talk)
+    speech = [(end - 1, end, text) for end, (_, text) in zip(ends, talk, strict=True)]
+    chat = []
+    for number, (t, lasts, is_paid) in enumerate(posts):
+        chat.append((t, comment(t, f"thing{number}?", amount=5 * is_paid)))
+        chat += [(t + lasts, Removal("deleted", id=f"thing{number}?"))] * (lasts < 12)
+    replies = ["Well, I hate rain.", "Sure.", "Oh, unpronounceable.", RuntimeError("no"), LONG]
+    choices = Settings(stream={"approve_first": approve_first}, stage={"overlay_audio": True})
+    host = Persona(name="Ada", facts=("I like rain.",))
+    chat.sort(key=lambda item: item[0])
+    show = Show(mode, speech, chat, replies, host=host, settings=choices, length=15)
+
+    def give(controls, name, *arguments):
+        show.events.append(SimpleNamespace(type=name, arguments=arguments))
+        getattr(controls, name)(*arguments or [show.proposal] * 2 * (name == "approve"))
+
+    times = itertools.accumulate(gap for gap, _ in commands)
+    for t, (_, command) in zip(times, commands, strict=True):
+        show.commands.append((t, lambda controls, command=command: give(controls, *command)))
+    show.play()
+
+    is_muted, is_open, gone, allowed, proposed = False, True, set(), ["Mine."], ""
+    for event in show.events:
+        match event.type:
+            case "status" if event.part == "companion":
+                is_muted = event.state == "muted"
+            case "set_approve_first" if not event.arguments[0]:
+                approve_first = False
+            case "mute_microphone" | "set_push_to_talk":
+                is_open = False
+            case "withdrawn" | "answered":
+                assert event.type == "withdrawn" or event.id not in gone
+                gone.add(event.id)
+            case "suggested":
+                allowed.append(event.text)
+            case "approve":
+                allowed.append(proposed)
+            case "proposed":
+                proposed = event.text
+                assert not proposed or not (is_muted or event.asked in gone)
+            case "speaking":
+                assert not is_muted and event.to not in gone
+            case "caption" if event.text:
+                assert not is_muted
+            case "said":
+                assert not approve_first or any(text.startswith(event.text) for text in allowed)
+                assert not is_open or not any(a + 0.2 < event.start < b for a, b, _ in speech)
+    public = [text for kind in ("caption", "proposed", "suggested") for text in show.texts(kind)]
+    assert "hate" not in str(public + show.models.synthesiser.texts)
+    assert all(a.end <= b.start for a, b in itertools.pairwise(show.all("said")))
+    assert not proposed
+    assert show.all("status")[-1].t < 130
+    assert all(
+        re.match("RuntimeError|The companion is muted", p.message) for p in show.all("problem")
+    )
 
 
 def test_a_question_for_the_host_is_answered_from_their_facts_in_the_third_person():

@@ -88,9 +88,13 @@ async def _headless(plan: Plan, emit: Emit) -> None:
     from dazi.stage.overlay import overlay_url
     from dazi.stage.stage import Stage
 
+    def stop() -> None:
+        if not stream.cancelling():  # A second cancellation would break off its tidying up.
+            stream.cancel()
+
     def follow_obs(is_on_air: bool) -> None:
         if not is_on_air:
-            stream.cancel()
+            stop()
 
     stage = Stage(plan.settings.stage, emit, follow_obs)
     if plan.settings.stage.overlay:
@@ -104,7 +108,7 @@ async def _headless(plan: Plan, emit: Emit) -> None:
     stream = asyncio.create_task(
         run_stream(plan, listen, lambda engine: engine.controls.set_approve_first(False))
     )
-    previous = signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(stream.cancel))
+    previous = signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(stop))
     try:
         with suppress(asyncio.CancelledError):
             await stream

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from dazi.attention.attention import Attention
-from dazi.attention.pool import Entry
 from dazi.chat.comment import LONGEST_COMMENT, Removal
 from dazi.engine.conversation import Conversation, Spawn
 from dazi.engine.cues import Cues
@@ -11,10 +10,9 @@ from dazi.engine.desk import Order
 from dazi.engine.plan import Stream
 from dazi.engine.reply import Mouth
 from dazi.engine.suggestions import Suggestions
-from dazi.events import Caption, Heard, Status
+from dazi.events import Caption, Heard, Problem, ReplySource, Status
 from dazi.hearing.ears import Ears
 from dazi.memory.scribe import Scribe
-from dazi.replies.composer import Draft
 from dazi.settings import Mode, Talkativeness
 
 
@@ -30,19 +28,23 @@ class Controls:
     _scribe: Scribe
     _spawn: Spawn
     _needs_talk_key: bool = False
-    _panics: int = 0
 
     def set_mode(self, mode: Mode) -> None:
-        if mode == "assist" and self._conversation.mode != mode:
-            self.skip()
+        if mode == self._conversation.mode:
+            return
+        if mode == "assist":
+            self._conversation.fall_silent()
+        elif self._stream.why_no_speaker:
+            self._mouth.emit(Problem(f"Replies go out as captions. {self._stream.why_no_speaker}"))
         self._conversation.mode = mode
-        self._suggestions.host = self._stream.suggests_as(mode)
+        self._suggestions.write_as(self._stream.suggests_as(mode))
 
     def set_talkativeness(self, talkativeness: Talkativeness) -> None:
         self._conversation.talkativeness = talkativeness
 
     def set_approve_first(self, approve_first: bool) -> None:
-        self._conversation.approves_first = approve_first
+        if approve_first != self._conversation.approves_first:
+            self._conversation.require_approval(approve_first)
 
     def set_push_to_talk(self, push_to_talk: bool) -> None:
         self._needs_talk_key = push_to_talk
@@ -61,9 +63,7 @@ class Controls:
             return
         self._conversation.is_muted = muted
         if muted:
-            self._conversation.desk.drop(lambda _: True)
-            if self._conversation.reply:
-                self._conversation.reply.cancel()
+            self._conversation.fall_silent()
         self._mouth.emit(Status("companion", "muted" if muted else "live"))
 
     def mute_microphone(self, muted: bool) -> None:
@@ -75,8 +75,9 @@ class Controls:
         self._conversation.skip()
 
     def panic(self) -> None:
-        """Silence at once, clear the screen, and never come back to that reply."""
-        self._panics += 1
+        """Silence at once, clear the screen, and never come back to what was said or waiting."""
+        for order in self._conversation.desk.waiting:
+            order.leave()
         self.skip()
         self.mute_voice(True)
         self._mouth.emit(Caption(""))
@@ -85,23 +86,29 @@ class Controls:
         """The streamer types to the companion."""
         now = self._mouth.clock.now()
         typed = Heard(" ".join(text.split())[:LONGEST_COMMENT], now, now)
-        if typed.text:
+        if typed.text and self._takes_orders():
             self._mouth.emit(typed)
-            self._order(Order(self._cues.for_question(typed), now))
+            self._conversation.desk.orders.append(
+                Order("order", self._cues.for_question(typed), now)
+            )
+            self._conversation.step()
 
     def forget(self, person: str) -> None:
         self._scribe.erase(person)
 
     def approve(self, seen: str, wording: str) -> None:
-        self._spawn(self._conversation.desk.approve(seen, wording))
+        self._spawn(self._approve(seen, wording))
 
     def say(self, comment_id: str, wording: str = "") -> None:
         """The companion answers this comment next: in these words, else in the suggested ones if
         they are true of it too, else in its own."""
-        if entry := self._attention.pool.find(comment_id):
+        if (entry := self._attention.pool.find(comment_id)) and self._takes_orders():
             self._conversation.withdraw(Removal("ordered", id=entry.comment.id))
-            entry.is_left = True
-            self._spawn(self._say(entry, wording))
+            cue, now = self._cues.for_entry(entry), self._mouth.clock.now()
+            entries = self._cues.thanked_with(entry) or [entry]
+            order = Order("order", cue, now, entries, is_ready=False)
+            self._conversation.desk.orders.append(order)
+            self._spawn(self._find_words(order, wording))
 
     def redraft(self, comment_id: str) -> None:
         if entry := self._attention.pool.find(comment_id):
@@ -111,6 +118,8 @@ class Controls:
         """Or unpin. A pinned comment stays on top, and is the streamer's to answer."""
         if entry := self._attention.pool.find(comment_id):
             entry.is_pinned = not entry.is_pinned
+            if entry.is_pinned:
+                self._conversation.withdraw(Removal("pinned", id=entry.comment.id))
             self._attention.refresh()
 
     def mark_answered(self, comment_id: str) -> None:
@@ -132,15 +141,27 @@ class Controls:
             self._conversation.withdraw(Removal("dismissed", id=entry.comment.id))
             self._attention.dismiss(entry)
 
-    async def _say(self, entry: Entry, wording: str) -> None:
-        cue, composer, panics = self._cues.for_entry(entry), self._mouth.composer, self._panics
-        draft: Draft | None = None
-        if text := wording or entry.suggestion:
-            draft = await composer.given(cue, text, "retrieved" if wording else "generated")
-        if (draft or not wording) and panics == self._panics and cue.comment in entry.comments:
-            self._order(Order(cue, self._mouth.clock.now(), [entry], draft))
+    async def _approve(self, seen: str, wording: str) -> None:
+        await self._conversation.desk.approve(seen, wording)
+        self._conversation.step()
 
-    def _order(self, order: Order) -> None:
-        if not self._conversation.is_muted:
-            self._conversation.desk.orders.append(order)
-            self._conversation.step()
+    async def _find_words(self, order: Order, wording: str) -> None:
+        """The order is on the desk meanwhile, so a deletion or a panic finds it there."""
+        entry = order.entries[0]
+        try:
+            if text := wording or entry.suggestion:
+                source: ReplySource = "retrieved" if wording else "generated"
+                order.draft = await self._mouth.composer.given(order.cue, text, source)
+            if order.draft:
+                order.entries = [entry]
+            order.is_ready = bool(order.draft or not wording)
+        finally:
+            if not order.is_ready:  # No other words take the place of the user's.
+                entry.is_left = True
+                self._conversation.desk.drop(lambda one: one is order)
+        self._conversation.step()
+
+    def _takes_orders(self) -> bool:
+        if self._conversation.is_muted:
+            self._mouth.emit(Problem("The companion is muted. Unmute it, and try again."))
+        return not self._conversation.is_muted

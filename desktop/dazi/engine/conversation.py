@@ -49,13 +49,14 @@ class Conversation:
         self.reply: Reply | None = None
         self.desk = Desk(mouth, attention.pool)
         self.questions = questions
-        self._hold = settings.chat.hold
         self._mouth = mouth
         self._attention = attention
         self._cues = cues
         self._drafts = drafts
         self._spawn = spawn
         self._order: Order | None = None
+        """What `reply` is for, and with it the streamer's question, if it answers one."""
+        self._question: Heard | None = None
         self._pause: Heard | None = None
         self._early: Heard | None = None
         """The question, if the present pause turns out to be its end."""
@@ -120,13 +121,21 @@ class Conversation:
             self.reply.cancel()
 
     def skip(self) -> None:
-        """Stop what is being said or proposed, for good."""
-        self.desk.close_proposal()
-        self.questions.open = self._pause = self._early = None
-        self.desk.drop(lambda order: order is self._order)
-        if self.reply:
-            for entry in self.reply.entries:
-                entry.is_left = True
+        """Stop for good what is being said or proposed or, with neither, what is next."""
+        skipped = [*filter(None, [self._order, self.desk.proposal])] or self.desk.waiting[:1]
+        for order in skipped:
+            order.leave()
+        self._stop(lambda order: order in skipped)
+
+    def fall_silent(self) -> None:
+        """Drop all that is being said or waits to be. Its comments may get another turn."""
+        self._stop(lambda _: True)
+
+    def require_approval(self, is_required: bool) -> None:
+        self.approves_first = is_required
+        if not is_required:
+            self.desk.put_back("order", "streamer")
+        elif self.reply and not self.reply.is_audible:
             self.reply.cancel()
 
     def step(self) -> policy.Room:
@@ -143,29 +152,36 @@ class Conversation:
         self._mouth.speaker.pause(room.streamer_is_speaking or room.hushed_since is not None)
         may_be_asking = began is not None and room.now - began < _MAY_BE_A_QUESTION_FOR
         self._mouth.worker.put_off_drafts(may_be_asking and self.may_answer)
-        waiting = (e for e in entries if not (self.reply and e in self.reply.entries))
+        orders = self.desk.waiting
+        taken = [entry for one in (self._order, *orders) if one for entry in one.entries]
+        waiting = (entry for entry in entries if entry not in taken)
         self._drafts.next_up = next(waiting, None) if self.may_answer else None
         self._drafts.is_wanted = self.may_answer
-        is_proposing = self.desk.proposal is not None
-        return replace(room, companion_is_speaking=self.is_speaking, awaits_approval=is_proposing)
+        return replace(room, companion_is_speaking=self.is_speaking, awaits_approval=bool(orders))
+
+    def _stop(self, goes: Callable[[Order], bool]) -> None:
+        self.questions.open = self._pause = self._early = None
+        self.desk.drop(goes)
+        if self.reply:
+            self.reply.cancel()
 
     def _start(self, turn: policy.Turn, entry: Entry | None) -> None:
         now, question = self._mouth.clock.now(), self._early or self.questions.open
-        if turn == "order":
-            order = self.desk.orders[0]
+        if turn == "order" and (ordered := self.desk.next_order):
+            order = ordered
         elif entry:
             cue, entries = self._cues.for_entry(entry), self._cues.thanked_with(entry) or [entry]
-            order = Order(cue, now, entries, self._drafts.take(entry))
+            order = Order(turn, cue, now, entries, self._drafts.take(entry))
         elif turn == "streamer" and question:
-            order = Order(self._cues.for_question(question), question.end)
+            order = Order(turn, self._cues.for_question(question), question.end)
         else:
-            order = Order(self._cues.for_lull(), now)
-        if self.approves_first and not (order.draft and order.draft.is_final):
-            self.desk.drop(lambda one: one is order)
+            order = Order(turn, self._cues.for_lull(), now)
+        if self.approves_first and not order.is_final:
             self.desk.propose(order)
             self.questions.open = self._early = None
             return
-        since, self._order = order.since if turn == "streamer" else None, order
+        since, self._question = (order.since, question) if turn == "streamer" else (None, None)
+        self._order = order
         self.reply = Reply(self._mouth, turn, order.cue, order.entries, since, order.draft)
         self.reply.finished.add_done_callback(lambda _: self._reply_finished())
 
@@ -180,8 +196,8 @@ class Conversation:
             streamer_is_speaking=self._streamer_began is not None,
             streamer_seems_done=self._early is not None,
             hushed_since=self._hushed_since,
-            has_order=bool(self.desk.orders),
-            awaits_approval=self.desk.proposal is not None,
+            has_order=self.desk.next_order is not None,
+            awaits_approval=bool(self.desk.waiting),
             companion_is_speaking=self.is_speaking,
             streamer_stopped=self._streamer_stopped,
             companion_stopped=max(self._companion_stopped, self.desk.closed_at),
@@ -191,7 +207,7 @@ class Conversation:
                     comment.t,
                     entry.audience == "companion",
                     burst_until if comment.is_bare_support else None,
-                    comment.t + self._hold * bool(comment.source),
+                    self._cues.held_until(entry),
                 )
                 for entry in entries
                 for comment in [entry.comment]
@@ -217,7 +233,7 @@ class Conversation:
         question = self._early or await self.questions.find(
             speech, previous, self._companion_stopped
         )
-        if question:
+        if question and self.may_answer:
             self.questions.open, self.questions.asked_at = question, self._mouth.clock.now()
             is_part = previous and previous.start >= question.start
             self._cues.last_speech = None if is_part else previous
@@ -235,22 +251,23 @@ class Conversation:
         return entries[:_COMMENTS_CONSIDERED]
 
     def _reply_finished(self) -> None:
-        reply, self.reply = self.reply, None
-        assert reply is not None
+        reply, order, self.reply, self._order = self.reply, self._order, None, None
+        assert reply is not None and order is not None
         was_put_off = reply.is_cancelled and not reply.heard
+        was_refused = order.is_final and not reply.clauses  # The comment is not to blame.
         if reply.heard or reply.turn == "topic":
             self._companion_stopped, self._last_reply = self._mouth.clock.now(), reply.text
         for entry in reply.entries:
             if reply.has_answered:
                 entry.is_personal |= any(clause.is_personal for clause in reply.clauses)
                 self._attention.mark_answered(entry, "companion", reply.heard)
-            elif not was_put_off:
+            elif not (was_put_off or was_refused):
                 entry.attempts += 1 if reply.is_cancelled else 2
         if not was_put_off:
-            self.desk.drop(lambda order: order is self._order)
-        if reply.turn == "streamer" and not was_put_off:
-            self._early = None
-            if self.questions.open and self.questions.open.text == reply.cue.text:
+            self.desk.drop(lambda one: one is order)
+            if self._early == self._question:
+                self._early = None
+            if self.questions.open == self._question:
                 self.questions.open = None
         self.step()
         if not self.reply:

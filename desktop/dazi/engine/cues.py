@@ -17,11 +17,12 @@ _VIEWERS_CONSIDERED = 30
 
 
 class Cues:
-    def __init__(self, attention: Attention, now: Callable[[], float]) -> None:
+    def __init__(self, attention: Attention, now: Callable[[], float], hold: float = 0) -> None:
         self.last_speech: Heard | None = None
         """The last that was not meant for the companion."""
         self._attention = attention
         self._now = now
+        self._hold = hold
 
     def for_question(self, question: Heard) -> Cue:
         return Cue("streamer", question.text, heard=self._heard(question.start))
@@ -52,11 +53,14 @@ class Cues:
     def thanked_with(self, entry: Entry) -> list[Entry]:
         """A burst is thanked for once. A paid message gets its own answer."""
         if entry.comment.is_bare_support:
-            return [
-                entry,
-                *(e for e in self._attention.pool if e.comment.is_bare_support and e is not entry),
-            ]
+            bare = (e for e in self._attention.pool if e.comment.is_bare_support)
+            due = (e for e in bare if e.may_be_tried and self.held_until(e) <= self._now())
+            return [entry, *(e for e in due if e is not entry)]
         return [entry] * entry.comment.is_support
+
+    def held_until(self, entry: Entry) -> float:
+        """Only a live comment can still be deleted."""
+        return entry.comment.t + self._hold * bool(entry.comment.source)
 
     def _heard(self, now: float) -> str:
         speech = self.last_speech

@@ -83,7 +83,8 @@ class Engine:
         self._mouth = mouth = Mouth(
             composer, Emotions(models), voice, stream.speaker, worker, clock, tell, self._failed
         )
-        cues, questions = Cues(attention, clock.now), Questions(Listener(models, names), worker)
+        cues = Cues(attention, clock.now, settings.chat.hold)
+        questions = Questions(Listener(models, names), worker)
         self._drafts = Drafts(mouth, attention.pool, cues, persona.examples)
         host = stream.suggests_as(stream.mode)
         self._suggestions = Suggestions(host, studio, attention, cues, clock)
@@ -105,9 +106,7 @@ class Engine:
         """Return when the files have ended and all is said. A live stream runs until cancelled."""
         stream, clock = self._stream, self._clock
         with ExitStack() as devices:
-            for speaker in filter(None, [stream.speaker, stream.speaker.mirror]):
-                devices.callback(speaker.close)
-                speaker.open()
+            self._open_speakers(devices)
             clock.start()
             self._emit(Status("speaker", stream.speaker.name))
             self._emit(Status("stream", "live"))
@@ -134,6 +133,17 @@ class Engine:
                 await self._until_over(files, tasks)
             finally:
                 await self._stop(tasks)
+
+    def _open_speakers(self, devices: ExitStack) -> None:
+        speaker = self._stream.speaker
+        devices.callback(speaker.close)
+        try:
+            speaker.open()
+        except DaziError as error:
+            if self._stream.mode != "assist":
+                raise
+            self._failed(error)
+        devices.enter_context(speaker.mirrored(self._failed))
 
     def _open_ears(self, models: Models, endings: Endings) -> Ears:
         recogniser, persona = models.recogniser, self._stream.persona
@@ -166,13 +176,15 @@ class Engine:
 
     async def _stop(self, tasks: list[asyncio.Task[None]]) -> None:
         self._conversation.is_muted = True
-        self._conversation.desk.close_proposal()
+        self._conversation.fall_silent()
         if reply := self._conversation.reply:
-            reply.cancel()
             await reply.finished
-        tasks = [*tasks, *self._spawned]
-        for task in tasks:
-            task.cancel()
+        # A call that is running cannot be taken back, so it first delivers its events.
+        with self._mouth.worker.reserved(Priority.REPLY):
+            await self._mouth.worker.run(Priority.REPLY, lambda: None)
+            tasks = [*tasks, *self._spawned]
+            for task in tasks:
+                task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
         await self._studio.scribe.finish(self._failed)
         await self._studio.writer.close()

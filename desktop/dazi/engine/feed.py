@@ -11,9 +11,12 @@ from dazi.clock import Clock
 from dazi.engine.controls import Controls
 from dazi.engine.conversation import Conversation, Spawn
 from dazi.events import Status
+from dazi.recent import Recent
 from dazi.replies.studio import Studio
 from dazi.settings import read_settings, update_settings
 from dazi_models.text import fold
+
+_MOST_VIEWERS = 20_000
 
 
 class Feed:
@@ -34,6 +37,9 @@ class Feed:
         self._is_own = is_own
         self._spawn = spawn
         self._blocked = set(map(_plain, studio.settings.chat.blocked_viewers))
+        self._blocked.discard("")
+        self._names: Recent[str, str] = Recent(_MOST_VIEWERS)
+        """Of those who have written, by viewer."""
         self._saving = asyncio.Lock()
 
     async def read(self, source: ChatSource, clock: Clock) -> None:
@@ -45,31 +51,30 @@ class Feed:
             elif self._is_own(item):
                 continue
             elif source.is_live and (command := command_in(item)):
-                self._obey(command, clock.now())
+                self._obey(command)
             else:
                 self._receive(item)
 
     def _receive(self, comment: Comment) -> None:
-        if not (self._blocked and _plain(comment.author) in self._blocked):
+        if (name := _plain(comment.author)) not in self._blocked:
+            if viewer := comment.viewer:
+                self._names[viewer] = name
             self._attention.receive(comment)
         if asks_to_be_forgotten(comment):
             self._withdraw(Removal("forgotten", viewer=comment.viewer))
             self._studio.scribe.erase(comment.person)
 
-    def _obey(self, command: ModeratorCommand, now: float) -> None:
+    def _obey(self, command: ModeratorCommand) -> None:
         name = _plain(command.name)
         match command.action:
             case "mute" | "unmute":
                 self._controls.mute_voice(command.action == "mute")
             case "skip":
                 self._controls.skip()
-            case "block":
+            case "block" if name:
                 self._blocked.add(name)
-                theirs = [
-                    c for c in self._attention.viewers.present(now) if _plain(c.author) == name
-                ]
-                for comment in theirs:
-                    self._withdraw(Removal("blocked", viewer=comment.viewer))
+                for viewer in [viewer for viewer, known in self._names.items() if known == name]:
+                    self._withdraw(Removal("blocked", viewer=viewer))
             case "unblock":
                 self._blocked.discard(name)
         if name:

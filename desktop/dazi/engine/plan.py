@@ -50,6 +50,8 @@ class Stream:
     settings: Settings
     store: Store
     quiet_input: Microphone | None = None
+    why_no_speaker: str = ""
+    """`assist` starts without the one that was chosen. This is told if the mode changes."""
 
     @property
     def channel(self) -> str:
@@ -95,7 +97,7 @@ def open_stream(plan: Plan, clock: Clock, emit: Emit) -> Stream:
     persona, host = read_persona(plan.persona), read_persona(plan.host) if plan.host else None
     chats = tuple(open_source(chat, plan.settings.chat) for chat in dict.fromkeys(plan.chats))
     microphone, quiet_input = _microphone(plan.mic), _microphone(plan.quiet_input)
-    speaker = _speakers(plan, clock)
+    speaker, why_no_speaker = _speakers(plan, clock)
     is_listening = microphone is not None and microphone.is_live
     if plan.speed != 1 and (is_listening or isinstance(speaker, DeviceSpeaker)):
         raise DaziError("--speed works with files. Give a file or `none` for --mic and --speaker.")
@@ -105,21 +107,25 @@ def open_stream(plan: Plan, clock: Clock, emit: Emit) -> Stream:
         microphone = WithoutEcho(microphone, speaker.just_played, speaker.rate)
     return Stream(
         *(persona, host, chats, microphone, speaker, plan.mode, plan.settings),
-        *(_store(plan, emit), quiet_input),
+        *(_store(plan, emit), quiet_input, why_no_speaker),
     )
 
 
-def _speakers(plan: Plan, clock: Clock) -> Speaker:
-    """`assist` needs none, but takes them if they are there, since the mode may change."""
-    chosen = [name for name in (plan.speaker, plan.second_speaker) if name.lower() != "none"]
-    try:
-        first, *others = [_speaker(name, clock) for name in chosen] or [ClockSpeaker(clock)]
-    except DaziError:
-        if plan.mode != "assist" or is_sound_file(plan.speaker):
-            raise
-        return ClockSpeaker(clock)
+def _speakers(plan: Plan, clock: Clock) -> tuple[Speaker, str]:
+    """`assist` needs none, but takes them if they are there, since the mode may change. A device
+    comes before a file, because the first one keeps the time and is taken out of the microphone."""
+    chosen = dict.fromkeys(n for n in (plan.speaker, plan.second_speaker) if n.lower() != "none")
+    found, why_none = [], ""
+    for name in sorted(chosen, key=is_sound_file):
+        try:
+            found.append(_speaker(name, clock))
+        except DaziError as error:
+            if plan.mode != "assist" or is_sound_file(name):
+                raise
+            why_none = str(error)
+    first, *others = found or [ClockSpeaker(clock)]
     first.mirror = others[0] if others else None
-    return first
+    return first, "" if found else why_none
 
 
 def _store(plan: Plan, emit: Emit) -> Store:

@@ -58,6 +58,7 @@ class Room:
     """A voice call or an alert is sounding."""
     has_order: bool = False
     awaits_approval: bool = False
+    """The user or the gate has yet to pass some words."""
     companion_is_speaking: bool = False
     streamer_stopped: float = float("-inf")
     companion_stopped: float = float("-inf")
@@ -78,7 +79,7 @@ def next_turn(room: Room) -> tuple[Turn, int] | None:
         return None
     if room.streamer_is_speaking:
         return ("streamer", 0) if room.streamer_seems_done and may_speak(room) else None
-    if may_speak(room) and _has_question(room):
+    if _has_question(room):
         return "streamer", 0
     if room.has_order:
         return "order", 0
@@ -113,7 +114,7 @@ def gives_way(room: Room, speaking: Turn, is_audible: bool) -> bool:
 
 def is_over(room: Room) -> bool:
     """The files have ended and the last reply has been spoken."""
-    has_more = may_speak(room) and (_has_question(room) or bool(_open_comments(room)))
+    has_more = _has_question(room) or (may_speak(room) and bool(_open_comments(room)))
     is_anyone_speaking = room.companion_is_speaking or room.streamer_is_speaking
     is_pending = room.has_order or room.awaits_approval
     return room.inputs_have_ended and not (is_anyone_speaking or has_more or is_pending)
@@ -122,7 +123,8 @@ def is_over(room: Room) -> bool:
 def _is_gathering(room: Room, comment: Waiting) -> bool:
     if comment.burst_until is None or room.inputs_have_ended:
         return False
-    is_pouring = room.now - comment.burst_until < _BURST_ENDS_AFTER
+    hold = comment.held_until - comment.since
+    is_pouring = room.now - comment.burst_until < max(_BURST_ENDS_AFTER, hold)
     return is_pouring and room.now - comment.since < _LONGEST_BURST
 
 
@@ -136,6 +138,6 @@ def may_speak(room: Room) -> bool:
 
 
 def _has_question(room: Room) -> bool:
-    if room.asked_at is None:
+    if room.asked_at is None or not may_speak(room):
         return False
     return room.now - room.asked_at < _QUESTION_GOES_STALE

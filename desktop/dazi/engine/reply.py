@@ -40,7 +40,8 @@ class Mouth:
 
 
 def speaks_of(cue: Cue, clauses: Sequence[Clause], removal: Removal) -> bool:
-    viewers = (clause.brief.viewer for clause in clauses if clause.brief)
+    """Until its words are there, a topic may be about any viewer who is present."""
+    viewers = [clause.brief.viewer for clause in clauses if clause.brief] or cue.present
     return any(one and removal.covers(one) for one in [cue.comment, *cue.supporters, *viewers])
 
 
@@ -87,7 +88,7 @@ class Reply:
         if not self._speaking.done():
             self.is_cancelled = True
             self._speaking.cancel()
-            self._mouth.speaker.clear()
+            self._playback.cut()
 
     async def _speak(self) -> None:
         async with asyncio.TaskGroup() as tasks:
@@ -115,10 +116,11 @@ class Reply:
                     await self._feel()
 
     async def _introduce(self) -> None:
-        mouth, comment, shown = self._mouth, self.cue.comment, ("", "")
+        mouth, comment, author, text = self._mouth, self.cue.comment, "", ""
         if comment:
-            shown = await mouth.worker.run(Priority.REPLY, mouth.composer.shown, comment)
-        self._playback.announce(Speaking(self._to, *shown))
+            author, text = await mouth.worker.run(Priority.REPLY, mouth.composer.shown, comment)
+        is_off_limits = any(entry.off_limits for entry in self.entries)
+        self._playback.announce(Speaking(self._to, author, "" if is_off_limits else text))
 
     async def _feel(self) -> None:
         mouth = self._mouth

@@ -25,7 +25,7 @@ class Suggestions:
     def __init__(
         self, host: Persona | None, studio: Studio, attention: Attention, cues: Cues, clock: Clock
     ) -> None:
-        self.host = host
+        self._host = host
         """In whose voice they are written. With none, there are none."""
         self._studio = studio
         self._attention = attention
@@ -39,18 +39,25 @@ class Suggestions:
     def has_work(self) -> bool:
         return self._is_drafting or self._next() is not None
 
+    def write_as(self, host: Persona | None) -> None:
+        """What was true of one speaker need not be of the next."""
+        if host and host != self._host:
+            for entry in self._attention.pool:
+                entry.suggestion = None
+        self._host = host
+
     def redraft(self, entry: Entry) -> None:
         self._redrafts[entry] = None
 
     async def draft_forever(self, failed: Callable[[Exception], None]) -> None:
         while True:
             await self._clock.sleep(_REST)
-            if self.host and (entry := self._next()):
+            if self._host and (entry := self._next()):
                 self._redrafts.pop(entry, None)
                 entry.suggestion, self._is_drafting = entry.suggestion or "", True
                 try:
                     async with self._attention.paced(_LONGEST_REST):
-                        await self._draft(entry, self.host)
+                        await self._draft(entry, self._host)
                 except Exception as error:
                     failed(error)
                 self._is_drafting = False
@@ -60,7 +67,7 @@ class Suggestions:
         entries = (row.entry for row in rows if row.score >= WORTH_SPEAKING)
         wanted = [*self._redrafts, *(entry for entry in entries if entry.suggestion is None)]
         is_open = (e for e in wanted if e in self._attention.pool and not e.off_limits)
-        return next(is_open, None) if self.host else None
+        return next(is_open, None) if self._host else None
 
     async def _draft(self, entry: Entry, host: Persona) -> None:
         if host.name not in self._composers:
@@ -70,7 +77,8 @@ class Suggestions:
         comment = entry.comment
         cue = replace(self._cues.for_entry(entry), rejected=entry.suggestion or "")
         clauses = await self._composers[host.name].whole(cue, Priority.DRAFT)
-        if clauses and entry in self._attention.pool and entry.comment is comment:
+        is_wanted = entry in self._attention.pool and entry.comment is comment
+        if clauses and is_wanted and host == self._host:
             entry.is_personal |= clauses[-1].is_personal
             entry.suggestion = join(clause.text for clause in clauses)
             self._studio.emit(Suggested(comment.id, entry.suggestion))

@@ -12,7 +12,7 @@ from dazi.gate.speakable import clauses_of, ends_sentence
 from dazi.memory.memo import HOST, companion
 from dazi.persona import Persona
 from dazi.replies.briefing import Briefing
-from dazi.replies.cue import Clause, Cue
+from dazi.replies.cue import Brief, Clause, Cue
 from dazi.replies.drafter import Drafter, Job, prompts_for, report_blocked
 from dazi.replies.history import History
 from dazi.replies.leads import Leads
@@ -98,10 +98,15 @@ class Composer:
         version, clauses = self._gate.version, self.compose(cue, priority, Stopwatch(), draft)
         return Draft(tuple([clause async for clause in clauses]), version, is_final=True)
 
-    async def given(self, cue: Cue, text: str, source: ReplySource) -> Draft | None:
-        """These words as the reply, if they pass the gate."""
+    async def given(
+        self, cue: Cue, text: str, source: ReplySource, brief: Brief | None = None
+    ) -> Draft | None:
+        """These words as the reply, if they pass the gate. `brief` is that of a reply they edit."""
         version = self._gate.version
-        brief = await self._worker.run(Priority.REPLY, self._briefing.brief, cue)
+        brief = brief or await self._worker.run(Priority.REPLY, self._briefing.brief, cue)
+        if brief is None and cue.supporters:  # The gift may be spoken of, though its message not.
+            bare = replace(cue, text="")
+            brief = await self._worker.run(Priority.REPLY, self._briefing.brief, bare)
         if brief is None:
             self._studio.emit(Blocked(text, "off limits", None))
             return None

@@ -40,7 +40,7 @@ class Playback:
         self._clauses: list[_Clause] = []
         self._captioned = 0
         self._position = speaker.played()
-        self._complete = False
+        self._complete = self._is_cut = False
         self._news: list[Event] = []
 
     @property
@@ -69,12 +69,17 @@ class Playback:
     def complete(self) -> None:
         self._complete = True
 
+    def cut(self) -> None:
+        """From this instant nothing more is played or shown."""
+        self._is_cut = True
+        self._speaker.clear()
+
     async def follow(self) -> None:
         """Caption each clause as it starts. Return once the last has played."""
         stuck = 0
         while not self.is_played_out:
             await self._clock.sleep(_STEP)
-            moved = self._look()
+            self._show(moved := self._advance())
             is_due = any(self._position < clause.end for clause in self._clauses)
             stuck = stuck + 1 if is_due and not moved and not self._speaker.is_paused else 0
             if stuck > _STUCK_STEPS:
@@ -82,8 +87,9 @@ class Playback:
 
     def stop(self) -> str:
         """Silence the rest, and return the words that were heard."""
-        self._speaker.clear()
-        self._look()
+        if not self.is_played_out:  # A whole reply is left to end in a second speaker that lags.
+            self.cut()
+        self._show(self._advance())
         heard = []
         for clause in self._clauses:
             share = (self._position - clause.start) / max(clause.end - clause.start, 1e-6)
@@ -92,13 +98,19 @@ class Playback:
             heard.append(clause.text if share >= 1 else clause.text[:reached])
         return join(heard)
 
-    def _look(self) -> bool:
+    def _advance(self) -> float:
         position, now = self._speaker.played(), self._clock.now()
         moved, self._position = position - self._position, position
         if moved:
             self.end = now
             if self.start is None:
                 self.start = now - moved
+        return moved
+
+    def _show(self, moved: float) -> None:
+        if self._is_cut:
+            return
+        position = self._position
         while self._news and self.start is not None:
             self._emit(self._news.pop(0))
         for clause in self._clauses[self._captioned :]:
@@ -108,7 +120,6 @@ class Playback:
         for clause in self._clauses if moved else ():
             if clause.start < position and clause.end > position - moved:
                 self._emit(_sounded(clause, position - moved, position))
-        return moved > 0
 
 
 def _sounded(clause: _Clause, start: float, end: float) -> Sounded:

@@ -3,6 +3,8 @@
 import threading
 import wave
 from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +13,12 @@ import soxr
 
 from dazi.audio_devices import find_device, portaudio
 from dazi.clock import Clock
-from dazi.errors import DaziError
+from dazi.errors import DaziError, explain
 from dazi.samples import as_pcm
 from dazi_models.onnx_session import Floats
 
 _FADE_SECONDS = 0.01
+_MIRROR_IS_STUCK_FROM = 2.0  # seconds behind
 
 
 class Speaker:
@@ -31,6 +34,7 @@ class Speaker:
         self._was_sounding = False
         self.mirror: Speaker | None = None
         """A second output. It has a queue of its own, since no two devices keep the same time."""
+        self._failed: Callable[[Exception], None] = lambda _: None
 
     def open(self) -> None:
         """Take hold of the device or file."""
@@ -38,17 +42,25 @@ class Speaker:
     def close(self) -> None:
         """Let go of it."""
 
+    @contextmanager
+    def mirrored(self, failed: Callable[[Exception], None]) -> Iterator[None]:
+        """Keep the second output open. If it fails, this one goes on alone."""
+        self._failed = failed
+        self._also(lambda mirror: mirror.open())
+        try:
+            yield
+        finally:
+            self._also(lambda mirror: mirror.close())
+
     def add(self, samples: Floats, rate: int) -> tuple[float, float]:
         """Queue a sound. Return the values of `played` at which it starts and ends."""
-        if self.mirror:
-            self.mirror.add(samples, rate)
-        if rate != self.rate:
-            samples = soxr.resample(samples, rate, self.rate)
+        own = samples if rate == self.rate else soxr.resample(samples, rate, self.rate)
         self._catch_up()
         with self._lock:
             start = self._played + len(self._queue)
-            self._queue = np.concatenate([self._queue, samples])
-        return start / self.rate, (start + len(samples)) / self.rate
+            self._queue = np.concatenate([self._queue, own])
+        self._also(lambda mirror: mirror.add(samples, rate))
+        return start / self.rate, (start + len(own)) / self.rate
 
     def played(self) -> float:
         """Seconds of queued sound played so far."""
@@ -58,15 +70,31 @@ class Speaker:
     def pause(self, paused: bool) -> None:
         self._catch_up()
         self.is_paused = paused
-        if self.mirror:
-            self.mirror.pause(paused)
+        self._also(lambda mirror: mirror.pause(paused))
 
     def clear(self) -> None:
         self._catch_up()
         with self._lock:
             self._queue = self._queue[:0]
-        if self.mirror:
-            self.mirror.clear()
+        self._also(lambda mirror: mirror.clear())
+
+    def _also(self, act: Callable[["Speaker"], object]) -> None:
+        if not (mirror := self.mirror):
+            return
+        try:
+            act(mirror)
+            if mirror._queued() - self._queued() > _MIRROR_IS_STUCK_FROM:
+                raise DaziError("It stopped playing.")
+        except (DaziError, OSError) as error:
+            self.mirror = None
+            with suppress(OSError):
+                mirror.close()
+            message = f"Dazi goes on without the second speaker, {mirror.name}. {explain(error)}"
+            self._failed(DaziError(message))
+
+    def _queued(self) -> float:
+        self._catch_up()
+        return len(self._queue) / self.rate
 
     def _catch_up(self) -> None:
         """Draw what has played by now, where no device does."""
@@ -96,19 +124,19 @@ class ClockSpeaker(Speaker):
         self._clock = clock
         self._path = path
         self._file: wave.Wave_write | None = None
+        self._opened = ExitStack()
         self._written = 0
 
     def open(self) -> None:
         if self._path:
-            self._raw = self._path.open("wb")
-            self._file = wave.Wave_write(self._raw)
+            self._opened.callback(setattr, self, "_file", None)
+            raw = self._opened.enter_context(self._path.open("wb"))
+            self._file = self._opened.enter_context(wave.Wave_write(raw))
             self._file.setparams((1, 2, self.rate, 0, "NONE", ""))
 
     def close(self) -> None:
-        self._catch_up()
-        if self._file:
-            self._file.close()
-            self._raw.close()
+        with self._opened:
+            self._catch_up()
 
     def _catch_up(self) -> None:
         while (due := int(self._clock.now() * self.rate) - self._written) > 0:
