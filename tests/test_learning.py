@@ -101,11 +101,11 @@ def test_subtitles_become_anonymous_pairs_and_a_persona_that_answers(dazi, tmp_p
     assert (status, json.loads(printed)["dialogues"]) == (0, 1)
     pairs = rows_of(out / "pairs.jsonl")
     assert [(pair["author"], pair["reply"]) for pair in pairs] == [
-        ("viewer1", "I have a parrot called Admiral."),
-        ("viewer1", "Grapes, viewer1."),
-        ("viewer2", "I grew up in Norway."),
-        ("viewer3", "An old green tandem."),
-        ("viewer4", "It took me an hour."),
+        ("anon1", "I have a parrot called Admiral."),
+        ("anon1", "Grapes, anon1."),
+        ("anon2", "I grew up in Norway."),
+        ("anon3", "An old green tandem."),
+        ("anon4", "It took me an hour."),
     ]
     assert pairs[1]["candidates"] == ["go left"]
     everything = b"".join(file.read_bytes() for file in out.rglob("*") if file.is_file()).lower()

@@ -186,12 +186,12 @@ def test_a_folders_recordings_find_their_chats(tmp_path):
             "TUE.MKV",
             "tue_chat.csv",
         ),
-        *("wed.flv", "old/speech.srt", "old/chat.jsonl", "out/x.srt", "._mon.mp4"),
+        *("wed.flv", "old/speech.srt", "old/chat.jsonl", "old/pairs.jsonl", "._mon.mp4"),
     ]
     for name in names:
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
-    found, skipped = find_recordings(Job(tmp_path, None, tmp_path / "out"))
+    found, skipped = find_recordings(Job(tmp_path, None, tmp_path / "old"))
     assert {one.name: one.chat.name for one in found} == {
         "mon.en.vtt": "mon.live_chat.json",
         "TUE.MKV": "tue_chat.csv",
@@ -239,10 +239,12 @@ def test_viewers_are_anonymised_as_authors_and_inside_the_text():
         candidates=("hi xX_GrimWalrus_99", "call me on 555 010 9999"),
     )
     hidden = anonymiser.pair(pair)
-    assert hidden.author == "viewer1"
-    assert hidden.comment == "@Kestrel is viewer3 in the game? ask @viewer2"
-    assert hidden.reply == "Yes viewer1, with viewer4 and viewer5."
-    assert hidden.candidates == ("hi viewer4",)
+    assert hidden.author == "anon1"
+    assert hidden.comment == "@Kestrel is anon3 in the game? ask @anon2"
+    assert hidden.reply == "Yes anon1, with anon4 and anon5."
+    assert hidden.candidates == ("hi anon4",)
+    assert anonymiser.names_a_viewer("Ask Grim Walrus.", "kim")
+    assert not anonymiser.names_a_viewer("My cat is called Zorvath.", "kim")
 
 
 def test_exports_hold_dialogues_and_rows_of_both_tasks(tmp_path):

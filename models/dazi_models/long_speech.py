@@ -11,7 +11,7 @@ from faster_whisper.transcribe import get_ctranslate2_storage
 from dazi_models.onnx_session import Floats
 from dazi_models.voice_detector import SAMPLE_RATE
 
-_BATCH = 16
+_BATCH = {"cpu": 4, "cuda": 16}  # windows; on a CPU, more take memory and save little time
 _SHORT_WINDOW, _MARGIN = 20, 2  # seconds; with no margin, Whisper loops
 _FRAMES_A_SECOND = 100
 _LOOPS_FROM = 2.4  # compression ratio
@@ -64,7 +64,7 @@ def _windows(whisper: Any, audio: Floats, language: str, **options: float) -> An
     windows, _ = BatchedInferencePipeline(whisper).transcribe(
         audio,
         language,
-        batch_size=_BATCH,
+        batch_size=_BATCH[whisper.model.device],
         word_timestamps=True,
         vad_parameters=dict(_SPEECH),
         temperature=0.0,

@@ -88,7 +88,7 @@ class Joiner:
         return join(own)
 
     def close(self) -> None:
-        if self._match and (answer := self.answer):
+        if self._match and words(answer := self.answer):
             self._done(Answer(self._match, _as_one_line(answer), self._start, self._end))
         self._match, self._said = None, ""
 

@@ -66,7 +66,7 @@ def _quietest(samples: Samples) -> int:
 
 
 def _sound_of(path: Path) -> Iterator[tuple[float, Samples]]:
-    """The first track as 16 kHz mono, each stretch with its time in the recording."""
+    """The first track as 16 kHz mono, a second at most at a time, with its frame's time."""
     with _opened(path) as container:
         zero, shape, resampler = (container.start_time or 0) / av.time_base, None, None
         for frame in _frames(container):
@@ -75,7 +75,9 @@ def _sound_of(path: Path) -> Iterator[tuple[float, Samples]]:
                 shape, resampler = now, av.AudioResampler("s16", "mono", SAMPLE_RATE)
             time, frame.pts = (frame.time or 0) - zero, None
             for resampled in resampler.resample(frame):
-                yield time, np.asarray(resampled.to_ndarray().ravel(), np.int16)
+                samples = np.asarray(resampled.to_ndarray().ravel(), np.int16)
+                for first in range(0, len(samples), SAMPLE_RATE):
+                    yield time, samples[first : first + SAMPLE_RATE]
 
 
 def _frames(container: Any) -> Iterator[Any]:

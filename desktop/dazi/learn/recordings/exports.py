@@ -13,7 +13,7 @@ T = TypeVar("T")
 Write = Callable[[object], object]
 
 PAIRS_FILE = "pairs.jsonl"
-_FILES = (PAIRS_FILE, "dialogues.jsonl", "addressee.jsonl", "response.jsonl")
+EXPORTS = (PAIRS_FILE, "dialogues.jsonl", "addressee.jsonl", "response.jsonl")
 _COMMENTS_A_ROW, _REPLIES_A_ROW = 10, 24
 _DRAWN_FROM = 5000
 _NEXT_TURN_WITHIN = 180.0  # seconds from a reply to that viewer's next comment
@@ -42,7 +42,7 @@ def export(pairs: Callable[[], Iterable[Pair]], streamer: str, out: Path) -> int
     comments, replies = Sample[str](_DRAWN_FROM), Sample[str](_DRAWN_FROM)
     with ExitStack() as stack:
         write_pair, write_dialogue, write_addressee, write_response = (
-            stack.enter_context(_json_lines(out / name)) for name in _FILES
+            stack.enter_context(_json_lines(out / name)) for name in EXPORTS
         )
         dialogues = 0
         for chain in _chains(pairs()):

@@ -7,6 +7,7 @@ from pathlib import Path
 import regex
 
 from dazi.errors import DaziError
+from dazi.learn.recordings.exports import EXPORTS
 from dazi.learn.recordings.job import Job, Skipped
 
 SUBTITLES = (".srt", ".vtt", ".ass", ".ssa")
@@ -40,6 +41,8 @@ def find_recordings(job: Job) -> tuple[list[Recording], list[Skipped]]:
     if not given.is_dir():
         beside = [] if job.chat else sorted(given.parent.iterdir())
         if chat := job.chat or _chat_of(given, beside):
+            if _is_export(chat, job.out):
+                raise DaziError(f"{chat}: the results would overwrite it. Choose another folder.")
             return [Recording(given, chat, given.name)], []
         raise DaziError(f"{given}: no saved chat of that name lies beside it. Choose one (--chat).")
     if job.chat:
@@ -62,13 +65,16 @@ def find_recordings(job: Job) -> tuple[list[Recording], list[Skipped]]:
 
 
 def _folders(root: Path, out: Path) -> list[list[Path]]:
-    folders, own = defaultdict(list), out.resolve()
+    folders = defaultdict(list)
     for file in sorted(root.rglob("*"), key=Path.as_posix):
         is_hidden = any(part.startswith(".") for part in file.relative_to(root).parts)
-        is_own = own != root.resolve() and file.resolve().is_relative_to(own)
-        if file.is_file() and not (is_hidden or is_own):
+        if file.is_file() and not (is_hidden or _is_export(file, out)):
             folders[file.parent].append(file)
     return [*folders.values()]
+
+
+def _is_export(file: Path, out: Path) -> bool:
+    return file.name.lower() in EXPORTS and file.resolve().parent == out.resolve()
 
 
 def _best_of_each_stream(files: list[Path]) -> list[Path]:

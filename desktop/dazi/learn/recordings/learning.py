@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from functools import partial
 
 from dazi.errors import DaziError
-from dazi.learn.profile import settled
+from dazi.learn.profile import name_from, settled
 from dazi.learn.recordings.anonymising import Anonymiser
 from dazi.learn.recordings.bench import Bench, Setup, open_bench
 from dazi.learn.recordings.choices import ranker_from
@@ -13,11 +13,14 @@ from dazi.learn.recordings.exports import export
 from dazi.learn.recordings.finding import find_recordings
 from dazi.learn.recordings.job import Counts, Job, Meter, Outcome, Progress, Skipped
 from dazi.learn.recordings.pairs import Pair
-from dazi.learn.recordings.portrait import MOST_FACTS, portrait, save_portrait
+from dazi.learn.recordings.portrait import portrait, save_portrait
 from dazi.learn.recordings.report import tally, write_report
-from dazi.learn.recordings.runners import Cluster, Local, Runner, connected
+from dazi.learn.recordings.runners import Cluster, Local, connected
 from dazi.learn.recordings.streams import Streams
 from dazi.learn.recordings.workbook import Workbook, open_workbook
+from dazi.persona import unknown_host
+
+_MOST_FACTS = 300
 
 
 def carry_out(job: Job, progress: Callable[[Progress], None]) -> Outcome:
@@ -35,14 +38,13 @@ def carry_out(job: Job, progress: Callable[[Progress], None]) -> Outcome:
 
         language, settings = job.language or streams.language(), job.settings
         setup = Setup(language, settings.stream.script, settings.models.recogniser, settings.safety)
-        bench = open_bench(setup)
-        runner: Runner = Local(bench, meter.tick)
-        if client:
-            runner = Cluster(client, job.scheduler, setup, meter.tick)
-        streams.transcribe(runner, setup)
+        cluster = client and Cluster(client, job.scheduler, setup, meter.tick)
+        # The recogniser has a bench of its own, so that its memory is free for the other models.
+        streams.transcribe(cluster or Local(open_bench(setup), meter.tick), setup)
         _stop_if_none_is_left(streams, skipped)
         streams.align(job.offset)
-        streams.match(runner, setup)
+        bench = open_bench(setup)
+        streams.match(cluster or Local(bench, meter.tick), setup)
         meter.begin("writing")
         outcome = _write(job, streams, skipped, bench, workbook)
     meter.finish()
@@ -54,15 +56,15 @@ def _write(
 ) -> Outcome:
     language = bench.setup.language
     claims = (claim for _, findings in streams.findings() for claim in findings.claims)
-    persona = portrait(
-        job.name, settled(claims, bench.models, MOST_FACTS), _pairs(streams), language
-    )
+    facts = settled(claims, bench.models, _MOST_FACTS)
+    name = job.name.strip() or name_from(facts) or unknown_host(language).name
+    anonymiser = Anonymiser(workbook.db, workbook.authors(), name)
+    persona = portrait(name, facts, _pairs(streams), anonymiser, language)
     ranker = ranker_from(one for _, findings in streams.findings() for one in findings.choices)
     persona_file = save_portrait(persona, ranker.correction, bench, job.out)
 
     exported = partial(_pairs, streams)
     if not job.keeps_names:
-        anonymiser = Anonymiser(workbook.db, workbook.authors(), persona.name)
         exported = partial(_anonymised, streams, anonymiser)
     dialogues, counted = export(exported, persona.name, job.out), tally(exported(), streams.all)
     counts = Counts(

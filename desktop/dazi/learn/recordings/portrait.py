@@ -8,12 +8,13 @@ from pathlib import Path
 from dazi.attention.pool import merge_key
 from dazi.chat.comment import Comment
 from dazi.files import write_atomically
-from dazi.learn.profile import name_from, profile_from
-from dazi.learn.recordings.anonymising import names_its_author, without_the_call
+from dazi.gate.speakable import LONGEST_REPLY
+from dazi.learn.profile import profile_from
+from dazi.learn.recordings.anonymising import Anonymiser, without_the_call
 from dazi.learn.recordings.bench import Bench
 from dazi.learn.recordings.pairs import Pair
 from dazi.names import Names
-from dazi.persona import Example, Persona, unknown_host
+from dazi.persona import Example, Persona
 from dazi.persona_file import write_persona
 from dazi.recent import Recent
 from dazi_models.catalogue import Language
@@ -21,19 +22,19 @@ from dazi_models.learnt import Learnt
 from dazi_models.onnx_session import Floats
 
 LEARNT_FOLDER = "learnt"
-MOST_FACTS = 300
 _MOST_REPLIES = 5000
 _AS_WRITTEN = "personas.sha256"
 
 
-def portrait(name: str, facts: list[str], pairs: Iterable[Pair], language: Language) -> Persona:
-    name = name.strip() or name_from(facts) or unknown_host(language).name
+def portrait(
+    name: str, facts: list[str], pairs: Iterable[Pair], viewers: Anonymiser, language: Language
+) -> Persona:
     return Persona(
         name=name,
         language=language,
         facts=tuple(facts),
         profile=profile_from(facts),
-        examples=tuple(_reply_bank(pairs, Names([name]))),
+        examples=tuple(_reply_bank(pairs, Names([name]), viewers)),
         learnt=LEARNT_FOLDER,
     )
 
@@ -53,14 +54,16 @@ def save_portrait(persona: Persona, ranker: Floats, bench: Bench, out: Path) -> 
     return draft.replace(next(file for file in files if not file.exists() or _digest(file) in own))
 
 
-def _reply_bank(pairs: Iterable[Pair], streamer: Names) -> Iterable[Example]:
+def _reply_bank(pairs: Iterable[Pair], streamer: Names, viewers: Anonymiser) -> Iterable[Example]:
     """A stored reply is said as it is, to anyone, on any day. The latest to each comment stays."""
     bank: Recent[str, Example] = Recent(_MOST_REPLIES)
     for pair in pairs:
         if not pair.is_sayable or not pair.is_lasting or pair.is_private:
             continue
         comment, reply = streamer.bare(pair.comment), without_the_call(pair.reply, pair.author)
-        if not names_its_author(f"{comment} {reply}", pair.author):
+        if len(reply) <= LONGEST_REPLY and not viewers.names_a_viewer(
+            f"{comment} {reply}", pair.author
+        ):
             bank[merge_key(Comment(0, "", comment))] = Example(comment=comment, reply=reply)
     return bank.values()
 

@@ -1,6 +1,7 @@
 """Run units of work here, or on a Dask cluster. Both call the same functions."""
 
 import itertools
+import logging
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -79,12 +80,15 @@ class Cluster:
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
+        from distributed.comm import CommClosedError
+
         try:
             yield
         except Exception as error:  # Dask's own, or whatever a worker raised.
+            is_lost = isinstance(error, CommClosedError)
+            cause = "the connection was lost" if is_lost else explain(error).rstrip(".")
             raise DaziError(
-                f"{self._address}: the cluster failed ({explain(error).rstrip('.')}). "
-                "What is done is kept for the next run."
+                f"{self._address}: the cluster failed ({cause}). What is done is kept."
             ) from error
 
 
@@ -110,6 +114,7 @@ def connected(address: str) -> Iterator[Any]:
         raise DaziError(
             'A cluster needs Dazi\'s `cluster` extra: pip install -e ".[cluster]"'
         ) from error
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # It logs tracebacks.
     try:
         client = Client(address, timeout=_CONNECT_WITHIN, set_as_default=False)
     except (OSError, RuntimeError, TypeError) as error:

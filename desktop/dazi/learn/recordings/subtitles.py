@@ -17,7 +17,7 @@ from dazi_models.text import join, words
 
 _LARGEST = 50_000_000  # characters
 _LONGEST_CUE = 1000
-_NOT_SPOKEN = regex.compile(r"<[\d:.]+>|\[[^\[\]]*\]|♪[^♪]*♪|♪|^\s*(?:>>|- )")
+_NOT_SPOKEN = regex.compile(r"<[\d:.]+>|\[[^\[\]]*\]|♪[^♪]*♪|♪|^\s*(?:>>|- )|[^\P{Cc}\s]")
 _NOTES = regex.compile(r"(?m)^NOTE\b.*(?:\n.+)*")
 _CUE_NAME = regex.compile(r"(?m)(?<=\n\n).+(?<!-->.*)\n(?=.*-->)")
 _ROLLS_ON_WITHIN = 0.05  # seconds

@@ -1,5 +1,7 @@
 """One piece of audio as cues: sentences, cut also where the speaker paused."""
 
+import ctypes
+import platform
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -32,8 +34,14 @@ def transcribe(piece: Piece, bench: Bench) -> list[Heard]:
             said, max(_SHORTEST_CUE, end - start), language, bench.setup.script
         ):
             cues.append(Heard(text, start, end))
-        bench.tick(run[-1].end)
+    _give_back_memory()
     return cues
+
+
+def _give_back_memory() -> None:
+    """glibc keeps what each batch freed, in pieces that the next one cannot always use."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _runs(timed: Iterable["Word"], pause: float) -> Iterator[list["Word"]]:

@@ -99,7 +99,7 @@ def _usual_model(persona: Persona, choices: ModelChoices) -> Model:
 
 
 def _rows(file: Path, persona: Persona) -> list[Row]:
-    """The generator must not learn what it may not say, nor to call people `viewer12`."""
+    """The generator must not learn what it may not say, nor to call people `anon12`."""
     rows = Sample[Row](_MOST_PAIRS)
     for pair in read_json_lines(file, Pair):
         is_fit = pair.is_sayable and not (pair.is_private or STAND_IN.search(pair.reply))
