@@ -121,6 +121,7 @@ def test_a_bad_card_is_refused_with_its_name_and_the_cause(file, cause):
 def test_macros_are_filled_in_and_notes_leave_nothing():
     text = "{{CHAR}} <bot> <USER>{{// a note}}{{original}} {{reverse:{{user}}}} {{pick:a\\,b}}"
     assert expand(text, "Wren", "you") == "Wren Wren you uoy a,b"
+    assert len(expand("{{char}}", "{{char}}" * 10, "")) <= 80
     assert expand("{{random:x,y}}{{roll:d2}}", "", "") in ("x1", "x2", "y1", "y2")
 
 
@@ -194,7 +195,9 @@ def test_a_card_becomes_a_persona_without_its_orders(file, tmp_path, dazi):
 def test_an_exported_card_comes_back_whole(tmp_path, name, suffix):
     persona = read_persona(PERSONAS / f"{name}.toml")
     persona = persona.model_copy(update={"lore": (Lore(text="A cove.", keys=("/co+ve/i",)),)})
-    write_card(persona, card := tmp_path / f"card{suffix}")
+    card = tmp_path / f"card{suffix}"
+    write_card(persona.model_copy(update={"learnt": "private folder"}), card)
+    assert "private folder" not in str(open_card(card))
     assert persona.facts[0] in open_card(card).description
     assert read_card(card, None) == persona
 

@@ -7,7 +7,7 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from PIL import Image, PngImagePlugin
+from PIL import Image, PngImagePlugin, UnidentifiedImageError
 
 from dazi.errors import DaziError
 from dazi.files import open_text
@@ -90,7 +90,7 @@ def _loaded(path: Path) -> Image.Image:
                 raise ValueError(f"more than {_LARGEST_PICTURE // 1_000_000} megapixels")
             getattr(image, "text", None)  # This reads on to the last frame of an animation.
             image.load()
-        except Image.UnidentifiedImageError as error:
+        except UnidentifiedImageError as error:
             raise DaziError(f"{path}: the picture is damaged, or is no picture.") from error
         except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
             raise DaziError(f"{path}: the picture is damaged or too large ({error}).") from error

@@ -12,6 +12,7 @@ from dazi.persona import Persona, key_pattern, profile_statements
 from dazi_models.text import join, words
 
 _GREETINGS = (["hello"], ["hi"], ["你", "好"])
+_LOCAL = {"voice", "learnt"}  # These name files, so a card neither shows nor sets them.
 _OWN_EXTENSION = "dazi"
 
 
@@ -22,7 +23,7 @@ def write_card(persona: Persona, path: Path, picture: Path | None = None) -> Non
         raise DaziError(f"{path}: a card's name must end in {', '.join(CARD_SUFFIXES)}.")
     if picture and suffix != ".png":
         raise DaziError(f"{path}: only a PNG card takes a picture.")
-    whole = persona.model_dump(mode="json", exclude={"voice"})  # A voice may be a private path.
+    whole = persona.model_dump(mode="json", exclude=_LOCAL)
     fields = _fields(persona) | {"extensions": {_OWN_EXTENSION: whole}}
     path.write_bytes(pack(fields, suffix, picture))
 
@@ -34,7 +35,7 @@ def exported_persona(card: Card) -> Persona | None:
     except (TypeError, KeyError, ValidationError):
         return None
     unedited = Card.model_validate(_fields(persona) | {"extensions": card.extensions})
-    return persona.model_copy(update={"voice": ""}) if unedited == card else None
+    return persona.model_copy(update=dict.fromkeys(_LOCAL, "")) if unedited == card else None
 
 
 def _fields(persona: Persona) -> dict[str, Any]:

@@ -14,6 +14,7 @@ _DEEPEST = 8
 def expand(text: str, character: str, user: str) -> str:
     """Notes, and macros that stand for another program's state or prompt, leave nothing."""
     rng = random.Random(text.strip())
+    character = character.replace("{", "")  # A name that holds its own macro would grow each pass.
 
     def value(macro: regex.Match[str]) -> str:
         call = _CALL.match(macro[1])
