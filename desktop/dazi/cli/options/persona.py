@@ -14,6 +14,13 @@ def add(command: Command) -> None:
     importer.add_argument("file", type=Path, help="a card (PNG, JSON, CHARX) or book (TXT, EPUB)")
     importer.add_argument("--out", type=Path, metavar="FILE", help="the persona file to write")
     importer.add_argument("--name", default="", help="another name for the persona")
+    book = importer.add_argument_group("for a book")
+    book.add_argument("--character", metavar="NAME", help="without it, all are listed")
+    for option, meaning in (("--alias", "also go by"), ("--not-alias", "do not go by")):
+        book.add_argument(
+            option, action="append", default=[], metavar="NAME", help=f"a name that they {meaning}"
+        )
+    book.add_argument("--encoding", default="utf-8", help="that of a TXT file, such as gb18030")
 
     summary = "a persona to a character card"
     exporter = actions.add_parser("export", help=summary, description=summary)

@@ -1,0 +1,58 @@
+"""The paragraphs of an EPUB, in reading order."""
+
+import posixpath
+from pathlib import Path
+from urllib.parse import unquote
+from xml.etree.ElementTree import Element, ParseError
+
+import lxml.etree
+import lxml.html
+from defusedxml.ElementTree import fromstring
+
+from dazi.errors import DaziError
+from dazi.learn.cards.archive import Archive
+
+_LARGEST_TEXT = 60_000_000  # bytes
+_LOCKS = "META-INF/encryption.xml"
+_BLOCKS = ("p", "div", "br", "li", "tr", "blockquote", "section", *(f"h{n}" for n in range(1, 7)))
+_NOT_THE_STORY = ("head", "script", "style", "nav", "aside", "sup", "rt", "rp")
+_BREAK = "\u2029"
+
+
+def paragraphs_of_epub(path: Path) -> list[str]:
+    with Archive(path, _LARGEST_TEXT) as archive:
+
+        def elements(name: str, *tags: str) -> list[list[Element]]:
+            try:
+                root = fromstring(archive.read(name))
+            except (ParseError, ValueError, LookupError) as error:
+                raise DaziError(f"{path}: {name} is not valid XML ({error}).") from error
+            return [root.findall(f".//{{*}}{tag}") for tag in tags]
+
+        roots = elements("META-INF/container.xml", "rootfile")[0]
+        package = roots[0].get("full-path", "") if roots else "content.opf"
+        items, spine = elements(package, "item", "itemref")
+        files = {item.get("id"): unquote(item.get("href", "")) for item in items}
+        chapters = [
+            posixpath.normpath(posixpath.join(posixpath.dirname(package), file))
+            for entry in spine
+            if entry.get("linear") != "no" and (file := files.get(entry.get("idref")))
+        ]
+        locks = elements(_LOCKS, "CipherReference")[0] if _LOCKS in archive else []
+        if {unquote(lock.get("URI", "")) for lock in locks}.intersection(chapters):
+            raise DaziError(f"{path}: the book is locked with DRM.")
+        try:
+            pages = [archive.read(name).decode("utf-8-sig") for name in chapters]
+        except UnicodeDecodeError as error:
+            raise DaziError(f"{path}: a chapter is not UTF-8 text.") from error
+    return [paragraph for page in pages for paragraph in _paragraphs(page)]
+
+
+def _paragraphs(page: str) -> list[str]:
+    root = lxml.etree.fromstring(page.encode() or b" ", lxml.html.HTMLParser(encoding="utf-8"))
+    if root is None:
+        return []
+    lxml.etree.strip_elements(root, *_NOT_THE_STORY, with_tail=False)
+    for block in root.iter(*_BLOCKS):
+        block.text, block.tail = _BREAK + (block.text or ""), _BREAK + (block.tail or "")
+    return "".join(root.itertext()).split(_BREAK)
