@@ -188,6 +188,17 @@ def test_the_companion_stays_out_of_a_thread_between_viewers_that_names_nobody()
     show = Show("solo", chat=[comment(1, "got my parcel", "ann"), comment(2, "was it big?", "bo")])
     show.models.threads.chances = lambda found, _: np.eye(len(found))[-1]
     assert not show.play().all("said")
+    assert [(event.id, event.to) for event in show.all("threaded")] == [("was it big?", "ann")]
+
+
+def test_a_viewer_is_met_once_in_a_stream_as_new_or_as_returning():
+    def met(*chat):
+        show = Show("assist", chat=[*chat], memory=memory_file()).play()
+        return [(event.author, event.is_returning) for event in show.all("met")]
+
+    met(comment(1, "I have a goat", "ann"))
+    chat = comment(1, "why?", "ann"), comment(2, "how?", "bo"), comment(3, "when?", "bo")
+    assert met(*chat) == [("ann", True), ("bo", False)]
 
 
 def test_a_replys_prompt_gets_its_thread_with_who_spoke_to_whom():

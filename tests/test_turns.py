@@ -412,6 +412,14 @@ def test_a_comment_whose_answer_was_cut_off_gets_one_more_try():
     assert show.all("answered")[0].t > 5
 
 
+def test_a_paid_message_whose_thanks_are_cut_off_is_still_thanked_for_and_answered():
+    speech = [(t, t + 0.6, "Oh look there.") for t in (1.9, 5.3)]
+    show = Show("solo", speech, [comment(1, "why?", "bo", amount=5)], length=15).play()
+    *cut, whole = show.all("said")
+    assert [said.interrupted for said in cut] == [True, True]
+    assert re.search("bo.*Answer", whole.text)
+
+
 def test_a_run_does_not_outlast_its_files_for_long():
     show = Show("solo", chat=[comment(n / 10, f"thing{n}?") for n in range(60)]).play()
     assert show.events[-1].t < 60

@@ -96,11 +96,17 @@ async def _headless(plan: Plan, emit: Emit) -> None:
         if not is_on_air:
             stop()
 
-    stage = Stage(plan.settings.stage, emit, follow_obs)
+    def report(event: Event) -> None:
+        """The stage has no clock, so its reports take the time of the last event."""
+        emit(replace(event, t=now))
+
+    stage, now = Stage(plan.settings.stage, report, follow_obs), 0.0
     if plan.settings.stage.overlay:
         tell(f"In OBS, add a browser source with {overlay_url(plan.settings.stage)}")
 
     def listen(event: Event) -> None:
+        nonlocal now
+        now = event.t
         emit(event)
         stage(event)
 

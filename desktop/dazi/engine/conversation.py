@@ -55,8 +55,9 @@ class Conversation:
         self._drafts = drafts
         self._spawn = spawn
         self._order: Order | None = None
-        """What `reply` is for, and with it the streamer's question, if it answers one."""
+        """What `reply` is for."""
         self._question: Heard | None = None
+        """The streamer's, if `reply` answers one."""
         self._pause: Heard | None = None
         self._early: Heard | None = None
         """The question, if the present pause turns out to be its end."""
@@ -255,13 +256,14 @@ class Conversation:
         assert reply is not None and order is not None
         was_put_off = reply.is_cancelled and not reply.heard
         was_refused = order.is_final and not reply.clauses  # The comment is not to blame.
+        owes_thanks = bool(reply.cue.supporters) and reply.is_cut_in_its_lead
         if reply.heard or reply.turn == "topic":
             self._companion_stopped, self._last_reply = self._mouth.clock.now(), reply.text
         for entry in reply.entries:
             if reply.has_answered:
                 entry.is_personal |= any(clause.is_personal for clause in reply.clauses)
                 self._attention.mark_answered(entry, "companion", reply.heard)
-            elif not (was_put_off or was_refused):
+            elif not (was_put_off or was_refused or owes_thanks):
                 entry.attempts += 1 if reply.is_cancelled else 2
         if not was_put_off:
             self.desk.drop(lambda one: one is order)

@@ -62,6 +62,7 @@ class Reply:
         self.clauses: list[Clause] = []
         self.heard = ""
         self.has_answered = False
+        self.is_cut_in_its_lead = False
         self.is_cancelled = False
         self._mouth = mouth
         self._watch = Stopwatch(mouth.clock.now)
@@ -144,8 +145,9 @@ class Reply:
             return
         own = [clause for clause in self.clauses if not clause.is_lead] or self.clauses
         leads = [place for place, clause in enumerate(self.clauses, 1) if clause.is_lead]
-        answer = heard[len(join(c.text for c in self.clauses[: max(leads, default=0)])) :].strip()
-        self.heard = heard
+        lead = join(clause.text for clause in self.clauses[: max(leads, default=0)])
+        self.heard, answer = heard, heard[len(lead) :].strip()
+        self.is_cut_in_its_lead = self.is_cancelled and len(heard) < len(lead)
         is_whole = playback.is_played_out and answer[-1:] not in ("", ",", "，")
         self.has_answered = is_whole or any(map(ends_sentence, sentences(answer)))
         mouth.emit(
