@@ -9,7 +9,7 @@ from dazi.settings import ModelChoices
 from dazi.system import why_no_window
 
 if why_no_window():
-    collect_ignore = ["test_window.py"]
+    collect_ignore_glob = ["test_window*.py"]
 else:
     pytest_plugins = ["pytestqt.plugin"]
 

@@ -632,6 +632,18 @@
         <translation>没有选择扬声器，回复只会显示为字幕。</translation>
     </message>
     <message>
+        <source>Replies go out as captions.</source>
+        <translation>回复只会显示为字幕。</translation>
+    </message>
+    <message>
+        <source>The companion is muted.</source>
+        <translation>搭子已静音。</translation>
+    </message>
+    <message>
+        <source>Unmute it, and try again.</source>
+        <translation>请取消静音后再试。</translation>
+    </message>
+    <message>
         <source>There is nothing to listen to.</source>
         <translation>没有可以听的内容。</translation>
     </message>
@@ -686,10 +698,6 @@
     <message>
         <source>Dazi joins the chat when it is.</source>
         <translation>开播后 Dazi 会自动连上。</translation>
-    </message>
-    <message>
-        <source>The key for {0} is missing.</source>
-        <translation>还没有填写 {0} 的密钥。</translation>
     </message>
     <message>
         <source>Bilibili&apos;s chat needs Open Live keys.</source>

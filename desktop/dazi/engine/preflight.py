@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 
 from dazi.audio_devices import Direction, find_device
-from dazi.chat.setup import has_keys, service_of
 from dazi.chat.sources import open_source
 from dazi.engine.plan import Plan, is_sound_file
 from dazi.errors import EXPECTED, DaziError, explain
@@ -14,8 +13,6 @@ from dazi.persona import read_persona
 from dazi.settings import ModelChoices
 from dazi_models import catalogue, loading, store
 from dazi_models.catalogue import Language, Model, Role
-
-_NEED_KEYS = {"youtube": "YouTube", "bilibili": "Bilibili"}
 
 
 @dataclass(frozen=True)
@@ -94,8 +91,6 @@ def _refuse(missing: list[Model]) -> None:
 def _check_chats(plan: Plan) -> None:
     for chat in plan.chats:
         open_source(chat, plan.settings.chat)
-        if (service := service_of(chat)) in _NEED_KEYS and not has_keys(service):
-            raise DaziError(f"The key for {_NEED_KEYS[service]} is missing.")
     if not plan.chats and plan.mic == "none" and plan.mode != "solo":
         raise DaziError("There is nothing to listen to. Give a chat, a microphone or both.")
 

@@ -15,13 +15,13 @@ _THEMES = {
         **{"page": "#14161f", "panel": "#1c2030", "card": "#262b3f", "line": "#363d58"},
         **{"text": "#eceef5", "quiet": "#a0a8bd", "accent": "#b9a9ff", "chosen": "#342d5e"},
         **{"good": "#6fdcae", "bad": "#ff9494", "warn": "#f2c46b", "streamer": "#7cc4ff"},
-        "alarm": "#4a2328",
+        **{"alarm": "#4a2328", "field": "#262b3f"},
     },
     "light": {
         **{"page": "#eeedf6", "panel": "#ffffff", "card": "#f5f4fb", "line": "#d3d1e3"},
         **{"text": "#1d1c2b", "quiet": "#5d6076", "accent": "#5538d6", "chosen": "#e5dfff"},
         **{"good": "#0d7a50", "bad": "#b8252f", "warn": "#8a5a00", "streamer": "#1462a8"},
-        "alarm": "#fde4e4",
+        **{"alarm": "#fde4e4", "field": "#ffffff"},
     },
 }
 _ROLES = {

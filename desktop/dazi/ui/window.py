@@ -64,9 +64,11 @@ class Window(QWidget):
         self.live = LivePage(bridge, Lineup(self._open_settings, self.play_demo))
         self.compact = Compact(self.live, self.switches)
         self.compact.closed.connect(self._grow)
+        self.destroyed.connect(self.compact.deleteLater)
         self.pages = Pages(self)
         self._choices = saved.now.stream
         self._is_demo = self._is_given = self._is_ready = self._is_outdated = False
+        self._may_quit = False
         self._avatar_job = Job(self, self.problems.show_problem)
         self._tray = self._make_tray()
 
@@ -144,17 +146,23 @@ class Window(QWidget):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         finish_typing()
-        if event.spontaneous() and self.bridge.is_running and not (self._is_demo or self._is_given):
-            confirm(self, tr("Dazi is on air. Quit all the same?"), tr("Quit"), self.close)
+        if self.isMinimized():  # A question needs a window that can be seen.
+            self._grow()
+        if self.bridge.is_running and not (self._is_demo or self._is_given or self._may_quit):
+            confirm(self, tr("Dazi is on air. Quit all the same?"), tr("Quit"), self._quit)
             event.ignore()
         elif self.pages.may_close(self.close):
             self._place.setValue("geometry", self.saveGeometry())
             self._place.sync()
             self.switches.bind(self.saved.now.hotkeys, is_live=False)
-            self.compact.deleteLater()
+            self.compact.hide()
             self._tray.hide()
         else:
             event.ignore()
+
+    def _quit(self) -> None:
+        self._may_quit = True
+        self._may_quit = self.close()
 
     def _open_settings(self) -> None:
         self.pages.open("settings").open_section("stream")

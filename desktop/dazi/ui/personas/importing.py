@@ -43,7 +43,6 @@ class Importing(QDialog):
         self.names = QLineEdit()
         self.names.setAccessibleName(tr("Their names in the book, with commas between"))
         self.go = button(tr("Import"), self._go, "primary")
-        self.go.setDefault(True)
         encodings = {"utf-8": "UTF-8", "gb18030": "GBK / GB18030", "big5": "Big5"}
         self.encoding = picker(tr("Text encoding"), encodings | {"cp1252": "Windows-1252"})
         self.encoding.setHidden(True)
@@ -123,6 +122,8 @@ class Importing(QDialog):
     def _ask(self) -> None:
         self.progress.setHidden(True)
         self._asking.setHidden(False)
+        self.names.setFocus()
+        self.go.setDefault(True)
 
     def _failed(self, message: str) -> None:
         suffix = self._file.suffix.lower()

@@ -89,7 +89,7 @@ class Form(QWidget):
 
     def switch(self, key: str, title: str, hint: str = "") -> None:
         field = QCheckBox(title)
-        field.clicked.connect(partial(self.saved.set, key))
+        field.clicked.connect(lambda: self.saved.set(key, field.isChecked()))
         self._bind(key, title, field, field.setChecked)
         self.add("", field, hint=hint)
 
