@@ -85,7 +85,9 @@ class Engine:
         )
         cues = Cues(attention, clock.now, settings.chat.hold)
         questions = Questions(Listener(models, names), worker)
-        self._drafts = Drafts(mouth, attention.pool, cues, persona.examples)
+        # A speech server may charge for words that are never said.
+        voiced_ahead = () if settings.servers.voice.url else persona.examples
+        self._drafts = Drafts(mouth, attention.pool, cues, voiced_ahead)
         host = stream.suggests_as(stream.mode)
         self._suggestions = Suggestions(host, studio, attention, cues, clock)
         self._conversation = conversation = Conversation(
