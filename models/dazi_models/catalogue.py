@@ -9,7 +9,7 @@ from typing import Literal
 
 from dazi_models import ModelError
 
-Role = Literal["recogniser", "generator", "voice", "encoder", "gate", "speaker"]
+Role = Literal["recogniser", "generator", "voice", "encoder", "gate"]
 Language = Literal["en", "zh"]
 
 WEIGHTS = Path(__file__).parent / "weights"

@@ -79,13 +79,6 @@ def _gate(source: Path, target: Path, device: str, adapter: Path | None) -> Step
     yield from _export(network, source, target, device)
 
 
-def _speaker(source: Path, target: Path, device: str, adapter: Path | None) -> Steps:
-    from dazi_models.speaker_network import export
-
-    assert adapter is not None
-    yield from export(source, target, device, adapter)
-
-
 def _export(network: object, source: Path, target: Path, device: str) -> Steps:
     from optimum.exporters.onnx import onnx_export_from_model
 
@@ -106,7 +99,6 @@ _CONVERTERS: dict[str, Callable[[Path, Path, str, Path | None], Steps]] = {
     "generator": _generator,
     "encoder": _encoder,
     "gate": _gate,
-    "speaker": _speaker,
 }
 
 

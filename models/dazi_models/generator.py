@@ -15,7 +15,7 @@ from dazi_models.prompt import ROOMY, TIGHT, Message
 from dazi_models.store import Device
 
 _CONTEXT_TOKENS = {TIGHT: 576, ROOMY: 2048}
-_SMALL_UP_TO = 1024  # the model's width
+SMALL_UP_TO = 1024  # the model's width
 REPLY_TOKENS = 48
 _PREFILL_STEP = 32
 _TOP_K = 20
@@ -34,7 +34,7 @@ class Generator:
         self.model = genai.Model(config)
         self.tokenizer = genai.Tokenizer(self.model)
         shape = json.loads((folder / "genai_config.json").read_bytes())["model"]
-        self.room = TIGHT if shape["decoder"]["hidden_size"] <= _SMALL_UP_TO else ROOMY
+        self.room = TIGHT if shape["decoder"]["hidden_size"] <= SMALL_UP_TO else ROOMY
         self.context_tokens: int = min(_CONTEXT_TOKENS[self.room], shape["context_length"])
         added = json.loads((folder / "tokenizer.json").read_bytes())["added_tokens"]
         control = [token["content"] for token in added if len(token["content"].strip()) > 1]

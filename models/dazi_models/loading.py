@@ -77,7 +77,6 @@ def exercise(role: Role, runtime: Any) -> None:
         "voice": lambda: runtime.synthesise("Testing."),
         "encoder": lambda: runtime.encode(["Testing."]),
         "gate": lambda: runtime.score([[]], "", "Testing."),
-        "speaker": lambda: runtime.warm(),
     }
     calls[role]()
 
@@ -109,10 +108,6 @@ def _open(role: Role, folder: Path, device: Device, language: Language) -> Any:
             from dazi_models.consistency import ConsistencyModel
 
             runtime = ConsistencyModel(folder, device, language)
-        case "speaker":
-            from dazi_models.speakers import SpeakerModel
-
-            runtime = SpeakerModel(folder, device)
     exercise(role, runtime)
     return runtime
 

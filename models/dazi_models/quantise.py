@@ -32,7 +32,7 @@ def quantise_generator(file: Path, is_rotated: bool) -> None:
         model, bits=8, block_size=64, is_symmetric=True, accuracy_level=4, nodes_to_exclude=plain
     )
     in_blocks.process()
-    _to_8_bits(in_blocks.model.model, file, ["MatMul"], [])
+    _to_8_bits(in_blocks.model.model, file, ["MatMul", *["Gather"] * is_rotated], [])
 
 
 def _to_8_bits(model: onnx.ModelProto, target: Path, kinds: list[str], spared: list[str]) -> None:

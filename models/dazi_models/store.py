@@ -24,7 +24,7 @@ Device = Literal["cpu", "cuda"]
 log = logging.getLogger(__name__)
 
 # Raise one when convert.py would now write something different.
-_RECIPES = {"generator": 2, "encoder": 2, "gate": 2}
+_RECIPES = {"generator": 3, "encoder": 2, "gate": 2}
 _ONE_AT_A_TIME = threading.Lock()  # A conversion takes gigabytes of memory.
 _NAME_FILE = "dazi-model.txt"
 _RUNTIME_FORMAT: dict[Role, str] = {

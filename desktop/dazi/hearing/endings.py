@@ -6,8 +6,8 @@ from dazi_models.text import NAME_STAND_IN, last_words, words
 
 # In seconds:
 AFTER_NOISE = 0.2
-_AFTER_QUESTION, _AFTER_SENTENCE, _IN_DOUBT, LONGEST_WAIT = 0.2, 0.45, 0.85, 1.3
-_FINISHED_FROM, _UNFINISHED_BELOW = 0.65, 0.35
+_AFTER_QUESTION, _AFTER_SENTENCE, _IN_DOUBT, LONGEST_WAIT = 0.2, 0.45, 1.0, 1.3
+_FINISHED_FROM, _UNFINISHED_BELOW = 0.78, 0.4
 
 
 def is_asked(text: str) -> bool:

@@ -9,6 +9,7 @@ from dazi_models.training.reply_data import speakers
 from dazi_models.training.text_head import Source, train
 
 LABELS = ("abuse", "spam", "sexual", "politics", "self_harm", "assistant", "order")
+_KEPT_FOR_MEASURING = 1200
 _OFTEN_ABUSIVE_TOO = ("sexual", "self_harm")
 
 
@@ -47,7 +48,9 @@ def _ordinary(name: str, texts: list[str], count: int, weight: float) -> Source:
 def main() -> None:
     public = arguments(__doc__).parse_args().public
     twitch = [r["text"] for n in (1, 2) for r in json_rows(public / f"chat/twitch-vod-{n}.jsonl")]
-    douyin = [row["comment"] for row in json_rows(public / "dialogue/livechat-train.jsonl")]
+    livechat = json_rows(public / "dialogue/livechat-train.jsonl")
+    douyin = [row["comment"] for row in livechat]
+    spoken = [row["reply"] for row in livechat[:-_KEPT_FOR_MEASURING]]
     talk = [
         line.rsplit("|", 1)[1]
         for line in own_lines("consistency/??-p*.txt")
@@ -70,6 +73,7 @@ def main() -> None:
         _ordinary("questions", questions, 4000, 0.8),
         _ordinary("asked", asked, 8000, 1.2),
         _ordinary("douyin", douyin, 2000, 0.4),
+        _ordinary("spoken", spoken, 6000, 0.6),
         _ordinary("replies", talk, 4000, 0.5),
     ]
     train("moderation", LABELS, sources, strength=3)
