@@ -109,3 +109,11 @@ def test_a_topic_about_a_viewer_is_dropped_if_they_are_banned_while_it_is_made(t
     assert "goat" in topic.text
     show = lull("banned", (topic.start - 0.4, Removal("banned", viewer="twitch:Bo")))
     assert show.texts("said") == ["Yes."]
+
+
+@pytest.mark.parametrize("before", [[], [order(0.2, "mute")]])
+def test_a_moderator_cannot_lift_the_streamers_panic(before):
+    commands = [(0.5, lambda controls: controls.panic())]
+    show = live(*before, WHY, order(2, "unmute"), commands=commands)
+    assert not show.all("said")
+    assert "unmute" not in [status.state for status in show.all("status")]

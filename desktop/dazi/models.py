@@ -38,6 +38,11 @@ def choose(role: Role, language: Language, choices: ModelChoices) -> Model | Non
     return model if model.tier == "small" or model.name in store.installed() else None
 
 
+def fits_on_gpu(model: Model, language: Language, choices: ModelChoices) -> bool:
+    chosen = filter(None, (choose(role, language, choices) for role in vram.BY_GAIN))
+    return model not in vram.left_out([*chosen], choices.gpu_gigabytes)
+
+
 def choices_for(choices: ModelChoices, persona: Persona, host: Persona | None) -> ModelChoices:
     """A persona brings its own voice, and its tuned generator serves both speakers."""
     tuned = (Learnt(one.learnt).generator() for one in (persona, host) if one)
@@ -156,12 +161,8 @@ class Models:
             )
             return None
         self._emit(Status(role, f"loading {model.name}"))
-        loaded = loading.load(model, may_use_gpu=self._fits_on_gpu(model, language))
+        loaded = loading.load(model, fits_on_gpu(model, language, self._choices))
         self._emit(Status(role, f"{model.name} on {'GPU' if loaded.device == 'cuda' else 'CPU'}"))
         if loaded.fallback:
             self._emit(Problem(f"{model.name} runs on the CPU. The GPU failed: {loaded.fallback}"))
         return loaded.runtime
-
-    def _fits_on_gpu(self, model: Model, language: Language) -> bool:
-        chosen = filter(None, (choose(role, language, self._choices) for role in vram.BY_GAIN))
-        return model not in vram.left_out([*chosen], self._choices.gpu_gigabytes)

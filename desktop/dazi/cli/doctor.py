@@ -11,8 +11,8 @@ from importlib.metadata import version
 from dazi.audio_devices import Direction, devices
 from dazi.errors import EXPECTED, DaziError, explain
 from dazi.gate.consistency import self_test
-from dazi.models import choose
-from dazi.settings import read_settings, settings_file
+from dazi.models import choose, fits_on_gpu
+from dazi.settings import ModelChoices, read_settings, settings_file
 from dazi.system import why_no_window
 from dazi_models import loading, store
 from dazi_models.catalogue import Model, small_tier
@@ -31,7 +31,7 @@ def check(options: Namespace) -> None:
     choices = read_settings().models
     print(f"{'settings':12}{settings_file()}")
     chosen = (choose(model.role, model.languages[0], choices) for model in small_tier())
-    results = [_line(model.role, partial(_try, model)) for model in chosen if model]
+    results = [_line(model.role, partial(_try, model, choices)) for model in chosen if model]
     if not all(results):
         raise DaziError("Some models do not work. The lines above say why.")
 
@@ -49,10 +49,10 @@ def _devices(direction: Direction) -> str:
     return "; ".join(f"{device.index}: {device.name}" for device in devices(direction)) or "none"
 
 
-def _try(model: Model) -> str:
+def _try(model: Model, choices: ModelChoices) -> str:
     if not any(store.location(model, device).exists() for device in ("cpu", "cuda")):
         raise DaziError(f"{model.name} is not prepared. Run: dazi models add")
-    loaded = loading.load(model)
+    loaded = loading.load(model, fits_on_gpu(model, model.languages[0], choices))
     if model.role == "gate":
         self_test(loaded.runtime)
     started = time.perf_counter()

@@ -28,6 +28,7 @@ class Controls:
     _scribe: Scribe
     _spawn: Spawn
     _needs_talk_key: bool = False
+    _moderators_may_unmute: bool = False
 
     def set_mode(self, mode: Mode) -> None:
         if mode == self._conversation.mode:
@@ -61,10 +62,18 @@ class Controls:
     def mute_voice(self, muted: bool) -> None:
         if muted == self._conversation.is_muted:
             return
-        self._conversation.is_muted = muted
+        self._conversation.is_muted, self._moderators_may_unmute = muted, False
         if muted:
             self._conversation.fall_silent()
         self._mouth.emit(Status("companion", "muted" if muted else "live"))
+
+    def mute_for_moderator(self, muted: bool) -> bool:
+        """Say whether it was obeyed. A mute of the streamer's is theirs alone to lift."""
+        if muted == self._conversation.is_muted or not (muted or self._moderators_may_unmute):
+            return False
+        self.mute_voice(muted)
+        self._moderators_may_unmute = muted
+        return True
 
     def mute_microphone(self, muted: bool) -> None:
         if self._ears and muted != self._ears.muted:
@@ -80,6 +89,7 @@ class Controls:
             order.leave()
         self.skip()
         self.mute_voice(True)
+        self._moderators_may_unmute = False
         self._mouth.emit(Caption(""))
 
     def tell(self, text: str) -> None:

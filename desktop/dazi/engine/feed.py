@@ -68,7 +68,8 @@ class Feed:
         name = _plain(command.name)
         match command.action:
             case "mute" | "unmute":
-                self._controls.mute_voice(command.action == "mute")
+                if not self._controls.mute_for_moderator(command.action == "mute"):
+                    return
             case "skip":
                 self._controls.skip()
             case "block" if name:
