@@ -17,6 +17,7 @@ from dazi_models.store import Device
 _CONTEXT_TOKENS = {TIGHT: 576, ROOMY: 2048}
 SMALL_UP_TO = 1024  # the model's width
 REPLY_TOKENS = 48
+_CUT = 100  # characters
 _PREFILL_STEP = 32
 _TOP_K = 20
 _TOP_P = 0.9
@@ -47,7 +48,7 @@ class Generator:
 
     def tokens(self, messages: Sequence[Message], opening: str = "") -> list[int]:
         """The prompt, with the reply begun by `opening`. Control tokens in the text stay text. If
-        it leaves no room for a reply, its oldest exchange goes."""
+        it leaves no room for a reply, its oldest exchange goes, and then the last of the facts."""
         plain = [{**message, "content": self._defuse(message["content"])} for message in messages]
         prompt = self.tokenizer.apply_chat_template(
             json.dumps(plain, ensure_ascii=False), add_generation_prompt=True
@@ -55,9 +56,12 @@ class Generator:
         ids: list[int] = self.tokenizer.encode(
             prompt + self._no_thinking + self._defuse(opening)
         ).tolist()
-        if len(ids) > self.context_tokens - REPLY_TOKENS and len(messages) > 3:
-            return self.tokens([messages[0], *messages[3:]], opening)
-        return ids
+        first, *rest = messages
+        if len(ids) <= self.context_tokens - REPLY_TOKENS or not (rest and first["content"]):
+            return ids
+        if len(rest) > 2:
+            return self.tokens([first, *rest[2:]], opening)
+        return self.tokens([{**first, "content": first["content"][:-_CUT]}, *rest], opening)
 
     def _defuse(self, text: str) -> str:
         return self._control.sub(lambda token: f"{token[0][0]} {token[0][1:]}", text)
