@@ -165,6 +165,8 @@ class YouTube(Service):
         return {"items": found} if request.query.get("forHandle") == "@den" else {}
 
     async def playlistItems(self, request):
+        if not self.broadcasts:
+            return self.error(404, "playlistNotFound")
         return {"items": [{"contentDetails": {"videoId": video}} for video in self.broadcasts]}
 
     async def videos(self, request):
@@ -172,7 +174,7 @@ class YouTube(Service):
         return {"items": [{"liveStreamingDetails": self.broadcasts[video]} for video in asked]}
 
     async def messages(self, request):
-        assert request.query["liveChatId"] == "chat"
+        assert request.query["liveChatId"].startswith("chat")
         self.polls.append((time.monotonic(), request.query.get("pageToken")))
         page = self.pages.pop(0) if self.pages else self.error(403, "liveChatEnded")
         if not isinstance(page, list):

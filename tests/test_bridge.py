@@ -9,12 +9,17 @@ import pytest
 from chat_services import QUICK, free_port, watching
 
 from dazi.chat.bridge import BridgeChat
-from dazi.chat.bridge_messages import comment_in
-from dazi.chat.comment import Comment
+from dazi.chat.bridge_messages import items_in
+from dazi.chat.comment import Comment, Removal
 from dazi.chat.setup import bridge_url
 from dazi.settings.chat import ChatChoices
 
 HELLO = {"type": "kick", "chatname": "ann", "chatmessage": "hello", "id": 1}
+REPLY = {
+    "chatmessage": "<i><small>bo: I live in Oslo:&nbsp;</small></i> me too",
+    "initial": "bo: I live in Oslo",
+    "reply": "me too",
+}
 
 
 @asynccontextmanager
@@ -46,12 +51,19 @@ async def bridge():
         ({"event": "new_subscriber"}, ("", "sub", 1)),
         *[({name: True}, None) for name in ("event", "private", "bot")],
         ({"event": "followed"}, None),
+        ({"event": "question_new"}, ("hello", "", 0)),
+        ({"event": "membermilestone"}, ("hello", "member", 1)),
+        ({"event": "thankyou", "hasDonation": "$2"}, ("", "donation", 2)),
+        ({"event": "jeweldonation", "hasDonation": "10 Jewels"}, ("", "gift", 10)),
+        (REPLY, ("me too", "", 0)),
+        (REPLY | {"meta": {"reply": {"author": "bo"}}}, ("@bo me too", "", 0)),
+        ({"event": "user_banned", "meta": 7}, None),
         ({"chatmessage": ["x"], "chatname": None}, None),
     ],
 )
 def test_messages(fields, expected):
-    comment = comment_in(HELLO | fields)
-    assert (comment and (comment.text, comment.kind, comment.amount)) == expected
+    found = [(comment.text, comment.kind, comment.amount) for comment in items_in(HELLO | fields)]
+    assert found == ([expected] if expected else [])
 
 
 def test_posts_become_comments_of_their_own_platform_once():
@@ -65,6 +77,26 @@ def test_posts_become_comments_of_their_own_platform_once():
             ("kick:ann", "bridge:1", False),
             ("tiktok:ann", "bridge:2", True),
         ]
+
+    asyncio.run(watch())
+
+
+def test_a_ban_covers_its_viewer_alone_and_a_gift_streak_counts_once():
+    gift = {"type": "tiktok", "chatname": "*Luna*", "event": "gift", "hasDonation": "1 coin"}
+    posts = [
+        *(HELLO, HELLO | {"id": 2, "userid": 7}, HELLO | {"id": 3, "type": "tiktok"}),
+        *(gift | {"id": n, "meta": {"tiktokGiftStreakId": "s"}} for n in (4, 5)),
+        {"type": "kick", "event": "user_banned", "meta": {"username": "ann", "userId": "7"}},
+        HELLO | {"id": 6, "chatname": "bo", "chatmessage": "bye"},
+    ]
+
+    async def watch():
+        async with bridge() as (seen, ask, _):
+            for message in posts:
+                await ask(json=message)
+            await seen.until_text("bye")
+        kept = [c for c in seen.of(Comment) if not any(ban.covers(c) for ban in seen.of(Removal))]
+        assert [comment.person for comment in kept] == ["tiktok:ann", "tiktok:*Luna*", "kick:bo"]
 
     asyncio.run(watch())
 

@@ -9,6 +9,7 @@ from virtual_time import run_virtually
 
 from dazi.chat.comment import Comment, Removal
 from dazi.chat.saved import SavedChat, read_chat
+from dazi.chat.sources import open_source
 from dazi.clock import Clock
 from dazi.errors import DaziError
 from dazi.events import Problem
@@ -179,6 +180,58 @@ def test_twitchdownloader_gzipped_with_notices_and_a_deleted_account(saved):
     ]
 
 
+@pytest.mark.parametrize(
+    ("wording", "expected"),
+    [
+        ("Ann subscribed at Tier 2 for 6 months in advance. ", [("", "sub", 1)]),
+        ("Ann converted from a Prime sub to a Tier 1 sub! ", [("", "sub", 1)]),
+        ("Ann is continuing the Gift Sub they got from Bo! ", [("", "sub", 1)]),
+        ("Ann: Donated USD 7.50 to support Cats ", [("", "donation", 7.5)]),
+        ("Ann is paying forward the Gift they got from Bo to Cy! ", []),
+        ("Ann watched 3 consecutive streams and sparked a watch streak! hi", [("hi", "", 0)]),
+    ],
+)
+def test_twitchs_wording_is_not_taken_for_the_viewers(saved, wording, expected):
+    for document in ({"comments": [vod(1, "Ann", wording)]}, [downloaded(1, "Ann", wording)]):
+        comments = read_chat(saved(json.dumps(document)))
+        assert [(c.text, c.kind, c.amount) for c in comments] == expected
+
+
+def test_an_anonymous_gift_that_twitch_posts(saved):
+    gift = vod(1, "Twitch", "An anonymous user gifted a Tier 1 sub to Bo! ")
+    gift["commenter"]["_id"] = "12826"
+    [comment] = read_chat(saved(json.dumps({"comments": [gift]})))
+    assert (comment.text, comment.kind, comment.person) == ("", "gift", "")
+
+
+def test_twitchdownloaders_text_keeps_the_videos_times(saved):
+    file = saved("[0:01:05] Ann: hi\r\n[1:00:00] 小博: 你好\r\n")
+    assert gist(file) == [(65, "Ann", "hi", 0), (3600, "小博", "你好", 0)]
+
+
+def test_a_path_in_quotes_as_windows_copies_it(saved):
+    assert open_source(f'"{saved(FILES["CSV"])}"').name == "直播 chat"
+
+
+@pytest.mark.parametrize(
+    "elements",
+    [
+        '<BililiveRecorder version="2"/><sc ts="1" price="30">a</sc>'
+        '<guard ts="2" level="3" count="2"/><gift ts="3" giftname="辣条" giftcount="9"/>',
+        '<metadata><recorder>blrec 2.0</recorder></metadata><sc ts="1" price="30000">a</sc>'
+        '<guard ts="2" level="3" count="2" price="198000"/>',
+    ],
+)
+def test_both_recorders_amounts_are_yuan(saved, elements):
+    assert gist(saved(f"<i>{elements}</i>")) == [(1, "", "a", 30), (2, "", "", 396)]
+
+
+@pytest.mark.parametrize("count", [1, 5000])
+def test_a_recording_that_stops_within_a_character(saved, count):
+    file = saved(("<i>" + '<d p="1,1">你好</d>' * count + '<d p="2,1">再见').encode()[:-1])
+    assert gist(file) == [(1, "", "你好", 0)] * count
+
+
 def test_a_long_array_is_read_across_its_pieces_and_half_an_emoji_is_dropped(saved):
     rows = [{"t": n * 1.25, "text": "😀" * (n % 99) + "\ud83d"} for n in range(3000)]
     comments = read_chat(saved(json.dumps(rows)))
@@ -230,6 +283,8 @@ def test_tables_as_spreadsheets_save_them(saved, table):
     ("content", "cause"),
     [
         ("Dear diary", "not a chat that Dazi knows"),
+        ("[00:01],Ann,a", "no line reads as"),
+        ('{"time": 3, "user": "Ann", "message": "a"}', "the keys t, author and text"),
         ("time,text\n1,a", "no column headed author"),
         ("time,author,text\n1,Ann,a, b", "line 2: 4 cells where 3 belong"),
         ('time,author,text\n1,Ann,"a\n2,Bo,b', "bad quotes"),

@@ -9,6 +9,7 @@ from chat_services import QUICK, TwitchApi, eventually, keys  # noqa: F401
 
 from dazi.chat import twitch_replies
 from dazi.chat.comment import Comment
+from dazi.chat.setup import twitch_login
 from dazi.chat.twitch_replies import TwitchReplies, as_message
 from dazi.events import Said, Withdrawn
 from dazi.settings.chat import ChatChoices
@@ -149,5 +150,19 @@ def test_what_cannot_work_is_told_once(replying, keys, token, channel, cause):  
         async with replying(TwitchApi(), channel=channel) as (_, problems, task):
             await task
         assert [cause in problem for problem in problems] == [True]
+
+    asyncio.run(run())
+
+
+def test_replies_go_on_after_something_else_has_renewed_the_login(replying):
+    async def run():
+        async with replying(service := TwitchApi()) as (replies, problems, _):
+            replies(said("One."))
+            await eventually(lambda: service.sent)
+            service.has_expired = True
+            await twitch_login("client1")
+            replies(said("Two."))
+            await eventually(lambda: len(service.sent) == 2 or problems)
+            assert not problems
 
     asyncio.run(run())

@@ -130,9 +130,11 @@ def test_what_cannot_work_is_explained(play, broadcast, key, cause):
     assert seen.states == ["connecting", "stopped"]
 
 
-def test_a_channel_is_joined_when_it_goes_live(monkeypatch):
-    service = YouTube([], [message("hello")])
-    live, service.broadcasts = service.broadcasts, {"waitingroom": {"activeLiveChatId": "other"}}
+@pytest.mark.parametrize("uploads", [{}, {"waitingroom": {"activeLiveChatId": "other"}}])
+def test_a_channel_is_joined_each_time_it_goes_live(monkeypatch, uploads):
+    ended = YouTube.error(403, "liveChatEnded")
+    service = YouTube([], [message("hello")], ended, [message("history")], [message("back")])
+    live, service.broadcasts = service.broadcasts, dict(uploads)
 
     async def watch():
         async with service.serving(monkeypatch):
@@ -140,7 +142,10 @@ def test_a_channel_is_joined_when_it_goes_live(monkeypatch):
             async with watching(source) as seen:
                 assert "youtube:@den is not live" in await seen.until_problem()
                 service.broadcasts |= live
-                await seen.until_text("hello")
+                await seen.until_state("reconnecting")
+                service.broadcasts["next"] = {"activeLiveChatId": "chat2", "actualStartTime": "x"}
+                await seen.until_text("back")
+        assert seen.texts == ["hello", "back"]
 
     asyncio.run(watch())
 

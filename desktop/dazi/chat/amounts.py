@@ -2,6 +2,8 @@
 
 import functools
 
+GUARD_PRICES = {1: 19_998, 2: 1998, 3: 198}  # On Bilibili, by level, in yuan a month.
+
 
 @functools.lru_cache(maxsize=1000)
 def amount_in(text: str) -> float:

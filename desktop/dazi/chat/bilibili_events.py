@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from msgspec import Struct
 
+from dazi.chat.amounts import GUARD_PRICES
 from dazi.chat.bilibili_api import Session
 from dazi.chat.comment import Comment, Removal, on_platform
 from dazi.chat.live import Arrival, Dropped
 from dazi.chat.web import decoded
 
 _STICKER = 1
-_GUARD_PRICES = {1: 19_998, 2: 1998, 3: 198}  # yuan a month
 
 
 class _User(Struct, frozen=True):
@@ -83,7 +83,7 @@ def _comment(what: str, data: _Data, session: Session) -> Comment | None:
         yuan = (data.r_price or data.price) * data.gift_num / 1000
         return replace(comment, id=combo or comment.id, kind="gift", amount=yuan)
     if what == "GUARD":
-        yuan = data.price / 1000 or _GUARD_PRICES.get(data.guard_level, 1) * data.guard_num
+        yuan = data.price / 1000 or GUARD_PRICES.get(data.guard_level, 1) * data.guard_num
         return replace(comment, kind="member", amount=yuan)
     return None
 

@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 
 from aiohttp import web
 
-from dazi.chat.bridge_messages import comment_in
+from dazi.chat.bridge_messages import items_in
 from dazi.chat.comment import ChatItem
 from dazi.chat.live import Alive, Arrival, Dropped, LiveChat, Patience, Signal
 from dazi.chat.web import decoded
@@ -103,8 +103,7 @@ class BridgeChat(LiveChat):
         if (message := decoded(await request.read(), dict[str, Any])) is None:
             return 400
         self._has_heard = True
-        comment = comment_in(message)
-        return 200 if comment is None or self._put(Arrival(comment)) else 503
+        return 200 if all(self._put(Arrival(item)) for item in items_in(message)) else 503
 
     def _put(self, signal: Signal) -> bool:
         has_room = not self._waiting.full()

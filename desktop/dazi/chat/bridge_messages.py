@@ -1,4 +1,5 @@
-"""Social Stream Ninja's messages as comments. Any field may be missing, or of another type."""
+"""Social Stream Ninja's messages as comments and bans. Any field may be missing, or of another
+type. The names are those of its event reference."""
 
 import html
 import re
@@ -6,47 +7,84 @@ from html.parser import HTMLParser
 from typing import Any
 
 from dazi.chat.amounts import amount_in
-from dazi.chat.comment import Comment, on_platform
+from dazi.chat.comment import Comment, Removal, on_platform
 
 _LONGEST_FIELD = 20_000  # characters, markup included
 _LONGEST_NAME = 100
 _EVENT_KINDS = {
     **dict.fromkeys(("new_subscriber", "subscription", "subscribe", "sub"), "sub"),
-    **dict.fromkeys(("sponsorship", "membership", "membermilestone"), "member"),
-    **dict.fromkeys(("gift", "subscription_gift", "giftpurchase"), "gift"),
+    **dict.fromkeys(("sponsorship", "sponsor", "membership", "membermilestone"), "member"),
+    **dict.fromkeys(("gift", "subscription_gift", "giftpurchase", "jeweldonation"), "gift"),
     **dict.fromkeys(("superchat", "supersticker"), "superchat"),
     **{"resub": "resub", "raid": "raid", "cheer": "bits"},
 }
-_WITH_A_VIEWERS_WORDS = ("superchat", "bits", "donation", "")
+# In the other events, the message is the site's own wording.
+_WITH_A_VIEWERS_WORDS = ("", "question_new", "superchat", "cheer", "donation", "membermilestone")
 
 
-def comment_in(message: dict[str, Any]) -> Comment | None:
-    """None for whispers, bots, and events such as a follow or a like."""
+def items_in(message: dict[str, Any]) -> list[Comment | Removal]:
+    """Empty for whispers, bots, and events such as a follow or a like."""
+    if _field(message, "event") == "user_banned":
+        return [*_bans(message)]
+    comment = None if _is_set(message, "private", "bot") else _comment(message)
+    return [comment] if comment else []
 
-    def field(name: str) -> str:
-        value = message.get(name)
-        return str(value)[:_LONGEST_FIELD].strip() if type(value) in (str, int, float) else ""
 
-    def is_set(*names: str) -> bool:
-        return any(message.get(name) not in (None, False, "", "false") for name in names)
-
-    given = html.unescape(field("hasDonation"))
-    kind = _EVENT_KINDS.get(field("event").lower(), "donation" if given else "")
-    text = field("chatmessage") if is_set("textonly") else _text_of(field("chatmessage"))
-    if is_set("private", "bot") or not (kind or (text and not is_set("event"))):
+def _comment(message: dict[str, Any]) -> Comment | None:
+    event = (_field(message, "event").lower() or "unnamed") if _is_set(message, "event") else ""
+    given = html.unescape(_field(message, "hasDonation"))
+    kind = _EVENT_KINDS.get(event, "donation" if given else "")
+    text = _words(message) if event in _WITH_A_VIEWERS_WORDS else ""
+    if not (kind or text):
         return None
-    platform = re.sub(r"[^a-z0-9]", "", field("type").lower())[:30]
+    # Each step of a gift streak is a message. With one id for all, it is thanked once.
+    own_id = _field(message, "meta", "tiktokGiftStreakId") or _field(message, "id")
     return Comment(
         t=0,
-        author=html.unescape(field("chatname")).removeprefix("@")[:_LONGEST_NAME],
-        text=text if kind in _WITH_A_VIEWERS_WORDS else "",  # The others hold the site's wording.
-        id=on_platform("bridge", field("id")[:_LONGEST_NAME]),
-        author_id=field("userid")[:_LONGEST_NAME],
+        author=_name(_field(message, "chatname")),
+        text=text,
+        id=on_platform("bridge", own_id[:_LONGEST_NAME]),
+        author_id=_field(message, "userid")[:_LONGEST_NAME],
         kind=kind,
         amount=amount_in(given) if kind else 0,
-        platform="" if platform == "file" else platform,
-        is_moderator=is_set("moderator", "mod", "host"),
+        platform=_platform(message),
+        is_moderator=_is_set(message, "moderator", "mod", "host"),
     )
+
+
+def _words(message: dict[str, Any]) -> str:
+    """A reply's `chatmessage` begins with a quotation of someone else, which `reply` lacks."""
+    reply = _field(message, "reply") if _is_set(message, "initial") else ""
+    written = reply or _field(message, "chatmessage")
+    text = written if _is_set(message, "textonly") else _text_of(written)
+    addressee = _name(_field(message, "meta", "reply", "author"))
+    return f"@{addressee} {text}" if reply and addressee and not text.startswith("@") else text
+
+
+def _bans(message: dict[str, Any]) -> list[Removal]:
+    """One for each thing that the viewer's comments may be known by, which varies by site."""
+    names = (_field(message, "meta", k) for k in ("userId", "channelId", "displayName", "username"))
+    viewers = dict.fromkeys(filter(None, map(_name, names)))
+    return [Removal("banned", viewer=viewer, platform=_platform(message)) for viewer in viewers]
+
+
+def _field(value: Any, *path: str) -> str:
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    return str(value)[:_LONGEST_FIELD].strip() if type(value) in (str, int, float) else ""
+
+
+def _is_set(message: dict[str, Any], *keys: str) -> bool:
+    return any(message.get(key) not in (None, False, "", "false") for key in keys)
+
+
+def _name(written: str) -> str:
+    return html.unescape(written).removeprefix("@")[:_LONGEST_NAME]
+
+
+def _platform(message: dict[str, Any]) -> str:
+    platform = re.sub(r"[^a-z0-9]", "", _field(message, "type").lower())[:30]
+    return "" if platform == "file" else platform
 
 
 class _Text(HTMLParser):

@@ -54,7 +54,9 @@ class Comment:
 
     @property
     def is_masked(self) -> bool:
-        return "*" in self.author and self.author_id in ("", "0")
+        """As in 林*** or 林*华. A star that adorns a name, as in *Luna*, is no mask."""
+        has_mask = "**" in self.author or ("*" in self.author and len(self.author) <= 3)
+        return has_mask and self.author_id in ("", "0")
 
     @property
     def is_bare_support(self) -> bool:

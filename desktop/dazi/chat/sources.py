@@ -11,7 +11,7 @@ _USUAL = ChatChoices()
 
 def open_source(text: str, choices: ChatChoices = _USUAL) -> ChatSource:
     """Checks the address, the keys or the file, and does not use the network."""
-    text = text.strip()
+    text = text.strip().strip('"')  # Windows copies a path in quotes.
     match addresses.service_of(text):
         case "twitch":
             from dazi.chat.twitch import TwitchChat

@@ -15,6 +15,7 @@ from dazi.keys import read_key, save_key
 _SCOPE = "user:write:chat"
 _DEVICE_GRANT = "urn:ietf:params:oauth:grant-type:device_code"
 _SLOW_DOWN = 5  # seconds
+_SAVED_WITHIN = 1
 _LOG_IN = "Log in to Twitch in the window, or with `dazi connect twitch`."
 
 
@@ -89,7 +90,7 @@ class TwitchAccount(Api):
         self, api: Api, method: str, path: str, scheme: str = "Bearer", **request: Any
     ) -> Answer:
         if not self._tokens.access_token:
-            await self._load()
+            self._tokens = await _saved_tokens()
         for may_refresh in (True, False):
             token = plain_key(self._tokens.access_token, "The Twitch token")
             headers = {"Authorization": f"{scheme} {token}", "Client-Id": self._client_id}
@@ -100,12 +101,6 @@ class TwitchAccount(Api):
                 await self._refresh()
         raise Refused(f"The Twitch login has lapsed. {_LOG_IN}")
 
-    async def _load(self) -> None:
-        saved = (await asyncio.to_thread(read_key, "twitch")).removeprefix("oauth:").split()
-        if not saved:
-            raise Refused(f"Nobody is logged in. {_LOG_IN}")
-        self._tokens = _Tokens(*saved[:2])
-
     async def _refresh(self) -> None:
         """A refresh token works once, so its replacement is saved at once."""
         fields = {"grant_type": "refresh_token", "refresh_token": self._tokens.refresh_token}
@@ -113,7 +108,10 @@ class TwitchAccount(Api):
             "POST", "/oauth2/token", data=fields | {"client_id": self._client_id}
         )
         if 400 <= answer.status < 429:
-            raise Refused(f"The Twitch login has lapsed. {_LOG_IN}")
+            # Another channel's writer, or the window's test, may have spent it just now.
+            await asyncio.sleep(_SAVED_WITHIN)
+            self._tokens = await _saved_tokens()
+            return
         tokens = answer.read(_Tokens)
         try:
             await self._keep(tokens)
@@ -125,3 +123,10 @@ class TwitchAccount(Api):
     async def _keep(self, tokens: _Tokens) -> None:
         self._tokens = tokens
         await asyncio.to_thread(save_key, "twitch", f"{tokens.access_token} {tokens.refresh_token}")
+
+
+async def _saved_tokens() -> _Tokens:
+    saved = (await asyncio.to_thread(read_key, "twitch")).removeprefix("oauth:").split()
+    if not saved:
+        raise Refused(f"Nobody is logged in. {_LOG_IN}")
+    return _Tokens(*saved[:2])

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Iterator
+from contextlib import aclosing
 from dataclasses import replace
 from typing import TypeVar
 
@@ -9,8 +10,8 @@ from msgspec import Raw, Struct
 
 from dazi.chat.addresses import YouTubeAddress
 from dazi.chat.comment import Comment, on_platform
-from dazi.chat.live import Alive, Arrival, Ended, LiveChat, Patience, Refused, Signal
-from dazi.chat.youtube_api import PageLapsed, YouTubeApi
+from dazi.chat.live import Alive, Arrival, Dropped, Ended, LiveChat, Patience, Refused, Signal
+from dazi.chat.youtube_api import NoUploads, PageLapsed, YouTubeApi
 from dazi.chat.youtube_messages import arrival_in
 from dazi.chat.youtube_quota import LONGEST_PAUSE, POLL_COST, Quota
 from dazi.events import Problem
@@ -66,32 +67,44 @@ class YouTubeChat(LiveChat):
         self._api = YouTubeApi(key, self._patience.answer)
         self._quota = Quota(choices)
         self._left = 0
-        self._uploads = self._chat_id = self._page_token = ""
+        self._uploads = self._chat_id = self._ended_chat_id = self._page_token = ""
         self._began: float | None = None
 
     async def _connection(self) -> AsyncGenerator[Signal, None]:
-        loop = asyncio.get_running_loop()
         async with self._api:
             while not (self._chat_id or await self._find_chat()):
                 yield Alive(self._patience.longest_retry + self._patience.answer)
                 yield Problem(f"{self.name} is not live. Dazi joins the chat when it is.")
                 await asyncio.sleep(self._patience.longest_retry)
-            self._began = self._began or loop.time()
-            while True:
-                is_history, page = not self._page_token, await self._poll()
-                budgeted = self._quota.pause(self._left, loop.time() - self._began)
-                pause = max(budgeted, page.polling_interval_millis / 1000)
-                yield Alive(pause)
-                if budgeted == LONGEST_PAUSE:
-                    yield Problem(
-                        f"{self.name}: little of today's quota is left, so chat is read only "
-                        "once a minute and may stop early."
-                    )
-                for arrival in _arrivals(page, is_history):
-                    yield arrival
-                if page.offline_at:
-                    raise Ended
-                await asyncio.sleep(pause)
+            try:
+                async with aclosing(self._polls()) as signals:
+                    async for signal in signals:
+                        yield signal
+            except Ended:
+                if self._address.video:
+                    raise
+                # A stream that broke off comes back as another video.
+                self._ended_chat_id, self._chat_id, self._page_token = self._chat_id, "", ""
+                raise Dropped("the stream ended") from None
+
+    async def _polls(self) -> AsyncGenerator[Signal, None]:
+        loop = asyncio.get_running_loop()
+        self._began = self._began or loop.time()
+        while True:
+            is_history, page = not self._page_token, await self._poll()
+            budgeted = self._quota.pause(self._left, loop.time() - self._began)
+            pause = max(budgeted, page.polling_interval_millis / 1000)
+            yield Alive(pause)
+            if budgeted == LONGEST_PAUSE:
+                yield Problem(
+                    f"{self.name}: little of today's quota is left, so chat is read only "
+                    "once a minute and may stop early."
+                )
+            for arrival in _arrivals(page, is_history):
+                yield arrival
+            if page.offline_at:
+                raise Ended
+            await asyncio.sleep(pause)
 
     async def _poll(self) -> _Page:
         query = {"liveChatId": self._chat_id, "part": "id,snippet,authorDetails"}
@@ -110,9 +123,8 @@ class YouTubeChat(LiveChat):
         videos = await self._list("videos", "liveStreamingDetails", id=",".join(ids)) if ids else ()
         for broadcast in (video.live_streaming_details for video in videos):
             # A channel may have a waiting room open for months, which is not the stream.
-            if broadcast.active_live_chat_id and (
-                self._address.video or broadcast.actual_start_time
-            ):
+            is_wanted = self._address.video or broadcast.actual_start_time
+            if is_wanted and broadcast.active_live_chat_id not in ("", self._ended_chat_id):
                 self._chat_id = broadcast.active_live_chat_id
                 return True
         if self._address.channel:
@@ -131,9 +143,12 @@ class YouTubeChat(LiveChat):
             if not (found := await self._list("channels", "contentDetails", **query)):
                 raise Refused("There is no such channel.")
             self._uploads = found[0].content_details.related_playlists.uploads
-        uploads = await self._list(
-            "playlistItems", "contentDetails", playlistId=self._uploads, maxResults="25"
-        )
+        try:
+            uploads = await self._list(
+                "playlistItems", "contentDetails", playlistId=self._uploads, maxResults="50"
+            )
+        except NoUploads:
+            return []
         return [upload.content_details.video_id for upload in uploads]
 
     async def _list(self, resource: str, part: str, **query: str) -> tuple[_Resource, ...]:

@@ -36,6 +36,10 @@ class PageLapsed(Dropped):
     pass
 
 
+class NoUploads(Dropped):
+    pass
+
+
 class _Cause(Struct):
     reason: str = ""
 
@@ -78,6 +82,8 @@ def _meaning_of(answer: Answer) -> Exception:
             return Ended()
         if reason == "pageTokenInvalid":
             return PageLapsed("YouTube lost the place in the chat")
+        if reason == "playlistNotFound":
+            return NoUploads("the channel has no videos")
         if reason in _SLOW_DOWN:
             return Dropped("YouTube asks for fewer requests")
         if reason.startswith("API_KEY_"):

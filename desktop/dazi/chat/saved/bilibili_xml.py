@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.parsers import expat
 
+from dazi.chat.amounts import GUARD_PRICES
 from dazi.chat.comment import Comment
-from dazi.chat.saved.reading import LONGEST_ENTRY
+from dazi.chat.saved.reading import LONGEST_ENTRY, chunks_of
 from dazi.errors import DaziError
-from dazi.files import open_text
 
-_CHUNK = 65_536  # characters
 _DEEPEST = 50
+_KINDS = {"sc": "superchat", "gift": "gift", "guard": "member"}
 _NOT_CHAT = ("7", "8", "9")  # Positioned and scripted effects.
 _FREE_COINS = ("银瓜子", "silver")
+_FREE_GIFTS = ("辣条", "小心心")  # BililiveRecorder writes neither a gift's coin nor its price.
 # Viewers type these, XML forbids them, and the site writes them all the same.
 _CONTROLS = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
@@ -25,16 +26,13 @@ _CONTROLS = re.compile(
 
 def read(path: Path) -> Iterator[Comment]:
     document, rest = _Document(), ""
-    with open_text(path) as file:
-        chunk = file.read(_CHUNK).lstrip()
-        while chunk:
-            whole, mark, rest = (rest + chunk).rpartition(">")
-            try:
-                yield from document.feed(_CONTROLS.sub("", whole + mark), len(rest))
-            except (expat.ExpatError, ValueError) as error:
-                cause = re.sub(r": line \d+, column \d+$", "", str(error))
-                raise DaziError(f"{path}, line {document.line}: {cause}.") from error
-            chunk = file.read(_CHUNK)
+    for number, chunk in enumerate(chunks_of(path)):
+        whole, mark, rest = (rest + chunk if number else chunk.lstrip()).rpartition(">")
+        try:
+            yield from document.feed(_CONTROLS.sub("", whole + mark), len(rest))
+        except (expat.ExpatError, ValueError) as error:
+            cause = re.sub(r": line \d+, column \d+$", "", str(error))
+            raise DaziError(f"{path}, line {document.line}: {cause}.") from error
     if not document.has_begun:
         raise DaziError(f"{path}: not a Bilibili chat, since it has no <i> element.")
 
@@ -46,6 +44,7 @@ class _Document:
         self._text: list[str] = []
         self._comments: list[Comment] = []
         self._unfinished = 0
+        self._is_blrec = False
         self._parser = parser = expat.ParserCreate()
         parser.buffer_text = True
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
@@ -76,32 +75,48 @@ class _Document:
     def _end(self, name: str) -> None:
         self._unfinished = 0
         attributes = {key.lower(): value.strip() for key, value in self._open.pop().items()}
-        if comment := _comment(name.lower(), attributes, "".join(self._text).strip()):
-            self._comments.append(comment)
+        element, text = name.lower(), "".join(self._text).strip()
+        if element == "d":
+            self._comments += _comment(attributes, text)
+        elif element in _KINDS:
+            self._comments += _support(element, attributes, text, self._is_blrec)
+        elif element == "recorder":
+            self._is_blrec = text.startswith("blrec")
         self._text.clear()
 
     def _refuse_entity(self, *_: object) -> None:
         raise ValueError("it declares an entity, which no chat does")
 
 
-def _comment(element: str, attributes: dict[str, str], text: str) -> Comment | None:
+def _comment(attributes: dict[str, str], text: str) -> Iterator[Comment]:
     author, uid = attributes.get("user", ""), attributes.get("uid")
-    if element == "d":
-        offset, mode, _, _, _, _, sender, own_id, *_ = attributes.get("p", "").split(",") + [""] * 8
-        if mode in _NOT_CHAT:
-            return None
-        uid = sender if uid is None and "*" not in author else uid
-        # A recorder's eighth value is a zero or a random number, and no id.
-        own_id = "" if "user" in attributes else _id(own_id)
-        return Comment(_number(offset, "the time in p"), author, text, own_id, _id(uid))
-    if element not in ("sc", "gift", "guard") or attributes.get("cointype") in _FREE_COINS:
-        return None
+    offset, mode, _, _, _, _, sender, own_id, *_ = attributes.get("p", "").split(",") + [""] * 8
+    uid = sender if uid is None and "*" not in author else uid
+    # A recorder's eighth value is a zero or a random number, and no id.
+    own_id = "" if "user" in attributes else _id(own_id)
+    if mode not in _NOT_CHAT:
+        yield Comment(_number(offset, "the time in p"), author, text, own_id, _id(uid))
+
+
+def _support(
+    element: str, attributes: dict[str, str], text: str, is_blrec: bool
+) -> Iterator[Comment]:
+    if attributes.get("cointype") in _FREE_COINS or attributes.get("giftname") in _FREE_GIFTS:
+        return
     price = _number(attributes.get("price") or "0", "price")
     count = _number(attributes.get("giftcount") or attributes.get("count") or "1", "the count")
-    kind = {"sc": "superchat", "gift": "gift", "guard": "member"}[element]
-    yuan = price if element == "sc" else price * count / 1000
-    t = _number(attributes.get("ts", ""), "ts")
-    return Comment(t, author, text, author_id=_id(uid), kind=kind, amount=yuan or count)
+    # Prices are in thousandths of a yuan, except that of BililiveRecorder's super chats.
+    yuan = price if element == "sc" and not is_blrec else price / 1000
+    if element == "guard" and not yuan:
+        yuan = GUARD_PRICES.get(int(_number(attributes.get("level") or "0", "level")), 0)
+    yield Comment(
+        t=_number(attributes.get("ts", ""), "ts"),
+        author=attributes.get("user", ""),
+        text=text,
+        author_id=_id(attributes.get("uid")),
+        kind=_KINDS[element],
+        amount=(yuan or 1) * count,
+    )
 
 
 def _id(value: str | None) -> str:

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from dazi.chat.comment import Comment, Removal
 from dazi.chat.saved.reading import Number, typed_entries
+from dazi.chat.saved.twitch_notices import Notices
 from dazi.chat.twitch_lines import MODERATOR_BADGES
 from dazi.errors import DaziError
 from dazi.recent import Recent
@@ -67,7 +68,7 @@ class _Entry(Struct):
 
 def read(path: Path, is_array: bool) -> Iterator[Comment | Removal]:
     batches: Recent[str, None] = Recent(1000)
-    t, start, is_understood = 0.0, None, False
+    notices, t, start, is_understood = Notices(), 0.0, None, False
     for entry in typed_entries(path, _Entry, is_array):
         if entry.timestamp and start is None:
             start = entry.timestamp / 1e6 - (entry.time_in_seconds or t)
@@ -75,15 +76,22 @@ def read(path: Path, is_array: bool) -> Iterator[Comment | Removal]:
             t = max(0.0, entry.time_in_seconds)
         elif entry.timestamp and start is not None:
             t = max(0.0, round(entry.timestamp / 1e6 - start, 3))
-        is_understood = is_understood or bool(entry.message or entry.message_type)
+        is_timed = entry.timestamp or entry.time_in_seconds is not None
+        is_understood = is_understood or bool(entry.message_type or (entry.message and is_timed))
         if entry.origin_id and entry.mass_gift_count:
             batches[entry.origin_id] = None
         elif entry.origin_id in batches:
             continue
-        if item := _item(entry, t):
+        item = _item(entry, t)
+        if isinstance(item, Comment):
+            item = notices.apply_to(item, entry.author.name if entry.author else None)
+        if item:
             yield item
     if not is_understood:
-        raise DaziError(f"{path}: looks like chat-downloader's, but no entry has a message.")
+        raise DaziError(
+            f"{path}: looks like chat-downloader's, but no entry has a message and its time. "
+            "Chat lines have the keys t, author and text."
+        )
 
 
 def _item(entry: _Entry, t: float) -> Comment | Removal | None:

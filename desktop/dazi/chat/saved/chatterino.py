@@ -1,4 +1,4 @@
-"""Chatterino's logs."""
+"""Chatterino's logs, and the text files that TwitchDownloader writes in the same form."""
 
 import re
 import zlib
@@ -15,7 +15,7 @@ from dazi.recent import Recent
 BEGINNING = re.compile(r"# Start logging at |\[\d\d?:\d\d", re.IGNORECASE)
 _START = re.compile(r"# Start logging at (\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)", re.IGNORECASE)
 _STAMP = re.compile(r"\[(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([AaPp][Mm])?\]\s*")
-_MESSAGE = re.compile(r"(?:([!-~]*[^ -~]\S*) )?([A-Za-z0-9_]{1,25}):(?: (.*))?")
+_MESSAGE = re.compile(r"(?:([!-~]*[^ -~]\S*) )?(\w{1,25}):(?: (.*))?")
 _DELETED = re.compile(r"A message from (\w+) was deleted: (.*)")
 _BANNED = re.compile(
     r"(?P<name>\w+) has been (?P<how>timed out|permanently banned)"
@@ -53,6 +53,8 @@ def read(path: Path) -> Iterator[Comment | Removal]:
         elif (notice := notices.read(line)) and notice.amount:
             name, kind, amount = notice.name, notice.kind, notice.amount
             yield Comment(times.t, name, "", author_id=name.lower(), kind=kind, amount=amount)
+    if not (count or times.began):
+        raise DaziError(f"{path}: looks like a log, but no line reads as [14:05:09] name: text.")
 
 
 class _Times:
@@ -60,7 +62,7 @@ class _Times:
 
     def __init__(self) -> None:
         self.t = 0.0
-        self._began: datetime | None = None
+        self.began: datetime | None = None
         self._last: float | None = None  # seconds after midnight
 
     def take_from(self, line: str) -> str:
@@ -69,7 +71,9 @@ class _Times:
             hour, minute, second, half = stamp.groups()
             hours = int(hour) % 12 + 12 * (half.lower() == "pm") if half else int(hour)
             moment = hours * 3600 + int(minute) * 60 + float(second or 0)
-            step = 0 if self._last is None else moment - self._last
+            if self._last is None:  # A first time such as 0:01:05 is a place in the video.
+                self._last = 0 if hour == "0" and second else moment
+            step = moment - self._last
             if step < -_MOST_CLOCK_CHANGE:
                 step += _DAY
             if step >= 0 or step < -60:  # A time without seconds can lie before the header's.
@@ -77,8 +81,8 @@ class _Times:
             return line[stamp.end() :]
         if start := _START.match(line):
             opened = datetime.fromisoformat(start[1])
-            self._began = self._began or opened
-            self.t = (opened - self._began).total_seconds()
+            self.began = self.began or opened
+            self.t = (opened - self.began).total_seconds()
             self._last = opened.hour * 3600 + opened.minute * 60 + opened.second
         elif line.startswith("["):
             raise ValueError("the time is not written as [14:05:09] or [2:05 PM]")

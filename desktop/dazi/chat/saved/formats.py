@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 
@@ -19,11 +19,9 @@ from dazi.chat.saved import (
     yt_dlp,
 )
 from dazi.chat.saved.json_stream import JsonStream
-from dazi.chat.saved.reading import is_gzip
+from dazi.chat.saved.reading import CHUNK, chunks_of, is_gzip
 from dazi.errors import DaziError
-from dazi.files import open_text
 
-_HEAD = 65_536  # characters
 _JSON_ARRAY = re.compile(r"\[\s*[{\]]")
 
 Reader = Callable[[Path], Iterator[Comment | Removal]]
@@ -43,8 +41,8 @@ def _reader_for(path: Path) -> Reader:
         raise DaziError(f"{path}: a chat is read more than once, so save it to a file first.")
     if is_gzip(path):
         return twitch_downloader.read
-    with open_text(path) as file:
-        head = file.read(_HEAD).lstrip()
+    with closing(chunks_of(path)) as chunks:
+        head = next(chunks, "").lstrip()
     if not head or head.startswith("{") or _JSON_ARRAY.match(head):
         return _json_reader(_first_keys(head), is_array=head.startswith("["))
     if head.startswith("<"):
@@ -69,7 +67,7 @@ def _json_reader(keys: set[str], is_array: bool) -> Reader:
 
 def _first_keys(head: str) -> set[str]:
     """Those of the first JSON object, as far as the head goes."""
-    keys, start = set(), JsonStream(io.StringIO(head.removeprefix("[")), _HEAD)
+    keys, start = set(), JsonStream(io.StringIO(head.removeprefix("[")), CHUNK)
     with suppress(ValueError):
         for key in start.each_key():
             keys.add(key.strip().lower())

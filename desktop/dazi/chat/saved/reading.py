@@ -1,8 +1,9 @@
 """Reading a large file a piece at a time, with its faults explained."""
 
+import codecs
 import gzip
 import zlib
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -13,6 +14,7 @@ from dazi.errors import DaziError
 from dazi.files import open_text
 
 LONGEST_ENTRY = 1_000_000  # characters
+CHUNK = 65_536  # bytes
 _LARGEST_EXPANSION = 200  # Chat shrinks to about a tenth.
 _ALWAYS_UNPACKED = 50_000_000  # bytes
 
@@ -24,6 +26,14 @@ Number = Annotated[float, msgspec.Meta(ge=-1e18, le=1e18)]
 def is_gzip(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(2) == b"\x1f\x8b"
+
+
+def chunks_of(path: Path) -> Generator[str, None, None]:
+    """A recorder that crashed may have stopped within a character, which is left out."""
+    decode = codecs.getincrementaldecoder("utf-8-sig")().decode
+    with open_text(path) as file:
+        while chunk := file.buffer.read(CHUNK):
+            yield decode(chunk)
 
 
 def lines_of(path: Path) -> Iterator[str]:

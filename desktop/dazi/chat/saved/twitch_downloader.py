@@ -43,22 +43,15 @@ def read(path: Path) -> Iterator[Comment]:
     notices = Notices()
     for entry in typed_elements(path, _Entry, "comments"):
         commenter, message = entry.commenter or _Commenter(), entry.message
-        author = commenter.display_name or commenter.name or ""
-        text = message.body or "".join(part.text or "" for part in message.fragments or ())
-        amount = message.bits_spent or 0
-        kind = "bits" if amount else ""
-        notice = notices.read(text)
-        if notice and notice.name.lower() in (author.lower(), commenter.name):
-            if not notice.amount:
-                continue
-            text, kind, amount = notice.text, notice.kind, notice.amount
-        yield Comment(
+        comment = Comment(
             t=entry.content_offset_seconds,
-            author=author,
-            text=text,
+            author=commenter.display_name or commenter.name or "",
+            text=message.body or "".join(part.text or "" for part in message.fragments or ()),
             id=str(entry.id or ""),
             author_id=str(commenter.id or ""),
-            kind=kind,
-            amount=amount,
+            kind="bits" if message.bits_spent else "",
+            amount=message.bits_spent or 0,
             is_moderator=any(badge.id in MODERATOR_BADGES for badge in message.user_badges or ()),
         )
+        if kept := notices.apply_to(comment, commenter.name):
+            yield kept
