@@ -294,6 +294,7 @@ def test_tables_as_spreadsheets_save_them(saved, table):
         ('[{"message": "a", "time_in_seconds": NaN}]', "time_in_seconds"),
         ('[{"message": "a"}] [', "more follows"),
         ('time,author,text\n"1,234",Ann,a', "two ways"),
+        ("time;author;text\n1.310;Ann;a\n75,5;Bo;b", "line 3: .*1.310 can be read two ways"),
         (FILES["CSV"].encode("gbk"), "not UTF-8"),
         (FILES["Bilibili"].encode("utf-16"), "not UTF-8"),
         (FILES["TwitchDownloader"][:200], "cut short"),

@@ -31,6 +31,7 @@ _HEADINGS = {
     "reply_to": "replyto",
 }
 _DELIMITERS = ",;\t|"
+_THOUSANDS_POINT = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _MOST_TITLE_ROWS = 20
 _DAY = 86_400
 _LONGEST_STREAM = 7 * _DAY
@@ -150,9 +151,19 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 def _timed_rows(path: Path, layout: _Layout) -> Generator[tuple[float, list[str]], None, None]:
     column, has_decimal_commas = layout.columns["t"], layout.delimiter == ";"
+    with_comma = with_point = ""
     for number, row in _rows(path, layout):
+        cell = row[column].strip()
         try:
-            yield seconds_in(row[column].strip(), has_decimal_commas, layout.is_day_first), row
+            if has_decimal_commas:
+                with_comma = cell if "," in cell else with_comma
+                with_point = cell if _THOUSANDS_POINT.fullmatch(cell) else with_point
+                if with_comma and with_point:
+                    raise ValueError(
+                        f"beside {with_comma[:40]}, the time {with_point} can be read two ways. "
+                        "Write it without a point"
+                    )
+            yield seconds_in(cell, has_decimal_commas, layout.is_day_first), row
         except ValueError as error:
             raise DaziError(f"{path}, line {number}: {error}.") from error
 
