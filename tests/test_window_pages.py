@@ -107,8 +107,9 @@ def test_chinese_picks_a_chinese_companion_and_offers_its_voice(rig, tmp_path, m
         press(guide, title)
     assert read_settings().stream.persona == "tangyuan"
     rig.until(lambda: guide.downloads.optional)
-    assert {model.role for model in guide.downloads.optional} == {"voice", "generator"}
-    assert guide.downloads.start.text() == "下载 120 MB"
+    ticked = {model.role: box.isChecked() for model, box in guide.downloads.optional.items()}
+    assert ticked == {"voice": True, "generator": False}
+    assert guide.downloads.start.text() == "下载 90 MB"
 
 
 def test_go_live_offers_a_missing_model_and_its_download_is_cancelled(rig, hub, monkeypatch):

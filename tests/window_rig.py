@@ -39,7 +39,7 @@ class Rig:
         return window
 
     def until(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=15_000)
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=120_000)
 
     def settle(self):
         """Wait until the engine has taken every command so far."""

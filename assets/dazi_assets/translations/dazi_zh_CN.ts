@@ -16,6 +16,10 @@
         <translation>模型已全部就绪。</translation>
     </message>
     <message>
+        <source>not downloaded</source>
+        <translation>未下载</translation>
+    </message>
+    <message>
         <source>ready</source>
         <translation>已就绪</translation>
     </message>

@@ -84,7 +84,7 @@ def open_window(plan: "Plan | None", log: Emit, notices: Sequence[str] = ()) -> 
         app.window.problems.show_problem(notice)
 
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: application.exit())
+        signal.signal(number, lambda *_: QTimer.singleShot(0, application.exit))
     heartbeat = QTimer(interval=500)  # Python handles signals only while Python code runs.
     heartbeat.timeout.connect(lambda: None)
     heartbeat.start()

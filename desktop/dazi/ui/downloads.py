@@ -24,8 +24,6 @@ if TYPE_CHECKING:
     from dazi.engine.plan import Plan
     from dazi.engine.preflight import Need
 
-_TICKED_UP_TO = 200e6  # bytes of an optional model
-
 
 class Downloads(QWidget):
     finished = Signal()
@@ -105,14 +103,13 @@ class Downloads(QWidget):
 
     def _tile(self, need: "Need", ticked: dict[Model, bool]) -> QWidget:
         model, size = need.model, self._sizes.get(need.model)
-        state: QWidget = label(_megabytes(size) if size else "…", "warn", wraps=False)
+        amount = _megabytes(size) if size else tr("not downloaded")  # A mirror may give no size.
+        state: QWidget = label(amount, "warn", wraps=False)
         if need.is_ready:
             state = label("✓ " + tr("ready"), "good", wraps=False)
-        elif need.is_optional and size:
-            self.optional[model] = state = box = QCheckBox(
-                tr("optional · {0}").format(_megabytes(size))
-            )
-            box.setChecked(ticked.get(model, size <= _TICKED_UP_TO))
+        elif need.is_optional and size is not None:
+            self.optional[model] = state = box = QCheckBox(tr("optional · {0}").format(amount))
+            box.setChecked(ticked.get(model, model.role == "voice"))  # A voice is small.
             box.toggled.connect(self._offer)
         name = label(model.name, "quiet", wraps=False)
         return panel(row((label(term(model.role)), 2), (name, 3), (row(None, state), 2)), "tile", 9)
@@ -134,8 +131,9 @@ class Downloads(QWidget):
 
     def _start(self) -> None:
         self._queue = self._wanted()
-        self._offer()
         self._fetch_next()
+        self.progress.cancel.setFocus()
+        self._offer()
 
     def _fetch_next(self) -> None:
         model = self._queue[0]
@@ -154,11 +152,13 @@ class Downloads(QWidget):
 
         def show(fetched: int) -> None:
             size = self._sizes.get(model, 0)
-            if fetched >= size or fetched < self._most_fetched:
+            if 0 < size <= fetched or fetched < self._most_fetched:
                 self.progress.show_step(tr("Preparing {0}. This happens once.").format(model.name))
-            else:
+            elif size:
                 text = f"{model.name} · {fetched / 1e6:,.0f} / {_megabytes(size)}"
                 self.progress.show_step(text, fetched / size)
+            else:
+                self.progress.show_step(f"{model.name} · {_megabytes(fetched)}")
             self._most_fetched = max(self._most_fetched, fetched)
 
         self._polling.start(lambda: store.bytes_fetched(model), show)
@@ -193,8 +193,10 @@ class Downloads(QWidget):
         self._queue = []
         self._timer.stop()
         self._polling.cancel()
-        self.progress.setHidden(True)
         self._offer()
+        if self.progress.cancel.hasFocus():
+            self.start.setFocus()
+        self.progress.setHidden(True)
 
 
 class DownloadDialog(QDialog):
@@ -212,7 +214,6 @@ class DownloadDialog(QDialog):
         later = button(tr("Not now"), self.reject)
         self.setLayout(layout := column(title, self.downloads, None, row(None, later), gap=12))
         layout.setContentsMargins(18, 18, 18, 18)
-        self.downloads.start.setDefault(True)
 
 
 def _megabytes(size: int) -> str:

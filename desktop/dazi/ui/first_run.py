@@ -58,6 +58,7 @@ class FirstRun(QWidget):
         trail = column(AvatarView(150), *self._trail, None, gap=14)
         self._side = panel(trail, "side", 0)
         self.downloads = Downloads(self._saved)
+        self.downloads.finished.connect(lambda: self.open_step(self.step))  # It checks anew.
         self.checks = {part: (Note(), self._mender(part)) for part in _STEP_THAT_MENDS}
         self._steps = [
             ("", "", self._welcome()),
