@@ -15,6 +15,7 @@ from dazi.settings import StreamChoices, data_folder
 from dazi.stage.avatar import Avatar, open_avatar
 from dazi.ui import plans
 from dazi.ui.bridge import Bridge
+from dazi.ui.downloads import DownloadDialog, Downloads
 from dazi.ui.jobs import Job
 from dazi.ui.language import is_chinese, tr
 from dazi.ui.live.compact import Compact
@@ -90,6 +91,8 @@ class Window(QWidget):
         self._dress()
 
     def take_over(self, old: "Window") -> None:
+        for downloads in old.findChildren(Downloads):
+            downloads.cancel()
         self.restoreGeometry(old.saveGeometry())
         self.recap = old.recap
         for part, state in old.states.states.items():
@@ -171,8 +174,6 @@ class Window(QWidget):
         return partial(plans.with_models, make_plan, lambda p: self._lacks_models.emit(p, again))
 
     def _offer_models(self, plan: "Plan", again: Callable[[], None]) -> None:
-        from dazi.ui.downloads import DownloadDialog
-
         dialog = DownloadDialog(self, self.saved, plan)
         dialog.accepted.connect(again)
         dialog.open()
