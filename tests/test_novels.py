@@ -5,11 +5,12 @@ import zipfile
 import pytest
 
 from dazi.errors import DaziError
-from dazi.learn.novel import character_called, characters_in, persona_from, read_book
-from dazi.learn.novel.characters import cast_around
+from dazi.learn.novel import Character, character_called, characters_in, persona_from, read_book
+from dazi.learn.novel.characters import cast_of, others_than
+from dazi.learn.novel.circle import circle_of
 from dazi.learn.novel.quotes import Splitter
-from dazi.learn.novel.turns import turns_in
-from dazi.persona import Example, read_persona
+from dazi.learn.novel.turns import Turn, turns_in
+from dazi.persona import Example, Lore, read_persona
 from dazi_models.speakers import Line, Mentions
 
 STORY = [
@@ -32,6 +33,7 @@ CHINESE = [
     "「只喜欢在岸上看。」小满回答说。",
     "周大海叹了口气，把所谓的「好天气」看了又看。",
 ]
+NUMBERS = '<span epub:type="pagebreak">12</span><a role="doc-noteref" href="#n">2</a>'
 
 
 @pytest.fixture
@@ -52,7 +54,7 @@ def write_epub(path, paragraphs, **more):
         "book/all.opf": '<package xmlns="urn:y"><manifest><item id="b" href="a.xhtml"/>'
         '<item id="a" href="z%201.xhtml"/></manifest>'
         '<spine><itemref idref="a"/><itemref idref="b"/></spine></package>',
-        "book/a.xhtml": page.format(pages[1].replace("sea", "<i>sea</i><sup>1</sup>")),
+        "book/a.xhtml": page.format(pages[1].replace("sea", f"<i>sea</i><sup>1</sup>{NUMBERS}")),
         "book/z 1.xhtml": page.format(pages[0].replace("“", "&ldquo;").replace(" the", "\nthe")),
     }
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -156,9 +158,8 @@ def test_the_user_corrects_the_aliases(file):
         "Nora",
     )
     assert character_called(book, "Mr Tarn", remove=["tarn"]).names == ("Mr. Tarn",)
-    assert list(cast_around(book, character_called(book, "Nora", ["Mrs. Tarn"]))) == [
-        "Nora",
-        "Mr. Tarn",
+    assert others_than(book, character_called(book, "Nora", ["Mrs. Tarn"])) == [
+        Character("Mr. Tarn", ("Tarn",), 3)
     ]
     with pytest.raises(DaziError, match=r"nobody in it is called Norah.*Did you mean Nora"):
         character_called(book, "Norah")
@@ -173,10 +174,39 @@ def test_a_mention_is_a_whole_name_and_the_narrator_is_outside_quotes():
 
 def test_a_line_with_no_tag_is_given_to_the_one_whose_turn_it_is(file):
     book = read_book(file)
-    cast = cast_around(book, character_called(book, "Nora"))
+    cast = cast_of(*characters_in(book))
     turns = list(turns_in(book, cast, lambda done, total: None))
     assert [turn.speaker for turn in turns] == [*["Mr. Tarn", "Nora"] * 3, "Mrs. Tarn"]
     assert turns[1].text == "I was feeding the animals. I have a goat named Pepper."
+
+
+def circle_in(file, name, paragraphs, said):
+    file.write_text("\n".join(paragraphs), encoding="utf-8")
+    book = read_book(file)
+    character = character_called(book, name)
+    own = [Turn(0, said, character.name, 1)]
+    return circle_of(character, others_than(book, character), book, own, own, lambda text: True)
+
+
+def test_a_character_knows_their_family_and_what_the_book_says_of_others(file):
+    more = ["“Supper!” said Mr. Quill.", "“Coming,” said Edda.", "Mr. Tarn was a patient man; so."]
+    said = "My father is kind. Ask my father. I obey my father. I miss my cousin Edda. "
+    said += "I met my aunt Tarn. My friend, Mrs. Tarn, sit down. Mrs. Tarn is very wise."
+    circle = circle_in(file, "Nora", STORY + more, said)
+    assert set(circle.facts()) == {"My father is Mr. Quill.", "My cousin is Edda."}
+    answers = {one.comment: one.reply for one in circle.examples()}
+    assert answers["Who is Tarn?"] == "Mr. Tarn was a patient man."
+    assert answers["What do you think of Mrs. Tarn?"] == "Mrs. Tarn is very wise."
+    assert answers["Who is your father?"] == "My father is Mr. Quill."
+    assert Lore(text="Mr. Tarn was a patient man.", keys=("Mr. Tarn", "Tarn")) in circle.lore()
+    chinese = circle_in(file, "林小满", CHINESE, "我的师父周大海很有耐心。")
+    assert chinese.facts() == ["我的师父是周大海。"]
+
+
+def test_a_knight_is_no_mister_and_a_family_is_no_character(file):
+    tags = ["Sir Walter Finch", "Sir Walter", "Mr. Finch", "Miss Roe", "Miss Roe", "the Miss Roes"]
+    file.write_text("\n".join(f"“Yes,” said {one}." for one in tags), encoding="utf-8")
+    assert len(characters_in(read_book(file))) == 3
 
 
 def test_progress_can_cancel(file):
@@ -195,6 +225,7 @@ def test_a_character_of_a_book_becomes_a_persona(file, tmp_path, dazi):
     assert dazi("persona", "import", file, "--character", "nora", "--out", out) == (0, "")
     persona = read_persona(out)
     assert "I have a goat named Pepper." in persona.facts
+    assert Example(comment="Do you know Tarn?", reply="I know Mr. Tarn.") in persona.examples
     unattributed = Example(
         comment="Do you like the sea, Norrie?",
         reply="Only from the shore, where it cannot get at me.",

@@ -24,6 +24,10 @@ class Character:
     def names(self) -> tuple[str, ...]:
         return (self.name, *self.aliases)
 
+    def has_title(self, titles: str) -> bool:
+        """Whether any of their names opens with one of these, given as "Mr|Sir"."""
+        return any(name.split()[0].rstrip(".") in titles.split("|") for name in self.names)
+
 
 def characters_in(book: Book) -> list[Character]:
     """Those who say most come first. This needs no model."""
@@ -70,13 +74,17 @@ def character_called(
     return replace(character, lines=sum(one.lines for one in same))
 
 
-def cast_around(book: Book, character: Character) -> dict[str, tuple[str, ...]]:
-    """Everyone, with the character's own names taken from whoever else had them."""
-    cast = {character.name: character.aliases}
-    for other in characters_in(book):
-        if left := [name for name in other.names if name not in character.names]:
-            cast[left[0]] = tuple(left[1:])
-    return cast
+def cast_of(*people: Character) -> dict[str, tuple[str, ...]]:
+    return {one.name: one.aliases for one in people}
+
+
+def others_than(book: Book, character: Character) -> list[Character]:
+    """Everyone else, without any name that is the character's own."""
+    return [
+        Character(left[0], tuple(left[1:]), other.lines)
+        for other in characters_in(book)
+        if (left := [name for name in other.names if name not in character.names])
+    ]
 
 
 def _is_short_for(character: Character, name: str) -> bool:

@@ -43,6 +43,7 @@ def english_names(paragraphs: Sequence[Sequence[Line]]) -> list[list[str]]:
         ]
         for head, forms in people.items()
         if any(census.spoke[f] or (f.title and census.seen[f] >= _OFTEN) for f in forms)
+        and not census.is_a_family(head)
     ]
     narrates = any(_NARRATOR_SAYS.match(line.text) for one in paragraphs for line in _tags(one))
     return found + [["Narrator", "I"]] * narrates
@@ -96,6 +97,11 @@ class _Census:
         full = self._only([one for one in self._by_last[first] if self._suits(title, one)])
         return full if full and not (title and self._are_two(form, full)) else form
 
+    def is_a_family(self, form: _Form) -> bool:
+        """As in "the Miss Quills"."""
+        single = _Form(form.title, (*form.words[:-1], form.words[-1].removesuffix("s")))
+        return self.seen[single] > self.seen[form]
+
     def _suits(self, title: str, full: _Form) -> bool:
         maleness = self._maleness[full.words[0]]
         return not title or (maleness >= 0 if _is(title, TITLES_OF_MEN) else maleness < 0)
@@ -103,6 +109,8 @@ class _Census:
     def _are_two(self, titled: _Form, full: _Form) -> bool:
         """The signs that a book needs a first name to tell two of a family apart."""
         first, surname = full.words[0], full.words[-1]
+        if titled.title == "Mr" and self.seen[_Form("Sir", (first,))]:
+            return True
         if titled.title == "Miss":
             return self.seen[_Form("Miss", (surname + "s",))] > 0
         if _is(titled.title, TITLES_OF_WIVES) and self.seen[_Form("Miss", (surname,))]:

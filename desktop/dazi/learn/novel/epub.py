@@ -16,6 +16,7 @@ _LARGEST_TEXT = 60_000_000  # bytes
 _LOCKS = "META-INF/encryption.xml"
 _BLOCKS = ("p", "div", "br", "li", "tr", "blockquote", "section", *(f"h{n}" for n in range(1, 7)))
 _NOT_THE_STORY = ("head", "script", "style", "nav", "aside", "sup", "rt", "rp")
+_NUMBERS = {"pagebreak", "noteref", "doc-pagebreak", "doc-noteref", "pagenum"}
 _BREAK = "\u2029"
 
 
@@ -53,6 +54,10 @@ def _paragraphs(page: str) -> list[str]:
     if root is None:
         return []
     lxml.etree.strip_elements(root, *_NOT_THE_STORY, with_tail=False)
+    for mark in [*root.iter("a", "span")]:
+        kinds = " ".join(mark.get(key, "") for key in ("epub:type", "role", "class"))
+        if _NUMBERS.intersection(kinds.split()):
+            mark.clear(keep_tail=True)
     for block in root.iter(*_BLOCKS):
         block.text, block.tail = _BREAK + (block.text or ""), _BREAK + (block.tail or "")
     return "".join(root.itertext()).split(_BREAK)

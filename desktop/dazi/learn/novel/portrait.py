@@ -10,14 +10,15 @@ from dazi.errors import DaziError
 from dazi.gate.moderation import Moderator
 from dazi.gate.speakable import sentences
 from dazi.learn.novel.book import Book
-from dazi.learn.novel.characters import Character, cast_around
+from dazi.learn.novel.characters import Character, cast_of, others_than
+from dazi.learn.novel.circle import circle_of
 from dazi.learn.novel.turns import Turn, turns_in
-from dazi.learn.profile import facts_from, profile_from
+from dazi.learn.profile import MOST_FACTS, facts_from, profile_from
 from dazi.models import Models
 from dazi.persona import Example, Persona
-from dazi.settings import Safety, read_settings
+from dazi.settings import read_settings
 from dazi_models.catalogue import Language
-from dazi_models.speakers import NARRATOR, Cast, Line, Mentions
+from dazi_models.speakers import NARRATOR, TITLES_OF_WOMEN, Cast, Line, Mentions
 from dazi_models.text import fold, join, words
 
 CONFIDENT_FROM = 0.8
@@ -30,20 +31,19 @@ _PLAIN_CLAIM = regex.compile(r"(?:(?:And|But) )?(?:I\b|My |我)[^;:—；：]+")
 _BREAKS_OFF = regex.compile(r"^\W*(?:\p{Han}{1,4}|\w+)?\W*…\W*$|—\W*$")
 _STYLE = {
     "en": {
-        "who": "Talks like {} in the novel.",
-        "long": "Speaks in full, well-turned sentences.",
+        "long": "Well-spoken, in full and well-turned sentences.",
         "short": "Speaks in short sentences.",
         "!": "Often exclaims.",
         "?": "Often asks back.",
     },
     "zh": {
-        "who": "像小说里的{}那样说话。",
         "long": "句子完整，讲究措辞。",
         "short": "句子简短。",
         "!": "常带感叹。",
         "?": "爱反问。",
     },
 }
+_GENDERS = {"female": TITLES_OF_WOMEN, "male": "Mr|Mister|Sir|Lord|Uncle|King|Prince"}
 _LONG_SENTENCE = {"en": 12, "zh": 20}  # words
 
 
@@ -53,7 +53,8 @@ def persona_from(book: Book, character: Character, progress: Callable[[int, int]
     def reading(done: int, total: int) -> None:
         progress(_STEPS_FOR_SPEAKERS * done // total, _STEPS)
 
-    cast = cast_around(book, character)
+    others = others_than(book, character)
+    cast = cast_of(character, *others)
     turns = list(turns_in(book, cast, reading))
     own = [t for t in turns if t.speaker == character.name and t.chance >= CONFIDENT_FROM]
     if not own:
@@ -70,17 +71,26 @@ def persona_from(book: Book, character: Character, progress: Callable[[int, int]
 
     settings = read_settings()
     models = Models(book.language, settings.models, lambda event: None)
+    moderator = Moderator(models.moderation, models.encoder, settings.safety)
+
+    def is_sayable(text: str) -> bool:
+        return not moderator.objection(text, models.encoder.encode([text])[0])
+
+    circle = circle_of(character, others, book, turns, own, is_sayable)
     facts = facts_from(told(), models, safety=settings.safety)
-    examples = _best(_exchanges(turns, set(own), book.language), cast, models, settings.safety)
+    exchanges = _best(_exchanges(turns, set(own), book.language), cast)
+    fit = (one for one in exchanges if is_sayable(one.reply))
+    examples = [*circle.examples(), *fit][:_MOST_EXAMPLES]
     progress(_STEPS, _STEPS)
     return Persona(
         name=character.name,
         aliases=tuple(alias for alias in character.aliases if alias not in NARRATOR),
         language=book.language,
-        style=_style(character.name, own, book.language),
-        facts=tuple(facts),
-        profile=profile_from(facts),
+        style=_style(own, book.language),
+        facts=(*circle.facts(), *facts)[:MOST_FACTS],
+        profile=_gender(character) | profile_from(facts),
         examples=tuple(examples),
+        lore=tuple(circle.lore()),
     )
 
 
@@ -100,23 +110,23 @@ def _fitting(parts: Sequence[str], language: Language) -> list[str]:
     return [part for part, n in zip(parts, lengths, strict=True) if n <= _MOST_WORDS[language]]
 
 
-def _best(examples: Iterator[Example], cast: Cast, models: Models, safety: Safety) -> list[Example]:
-    """Those that are fit to say. One that names nobody from the book suits a stream best."""
-    mentions, moderator = Mentions(cast), Moderator(models.moderation, models.encoder, safety)
-    ranked = sorted(
+def _best(examples: Iterator[Example], cast: Cast) -> list[Example]:
+    """One that names nobody from the book suits a stream best."""
+    mentions = Mentions(cast)
+    return sorted(
         dict.fromkeys(examples), key=lambda one: len([*mentions(Line(one.reply, is_quote=True))])
-    )[:_MOST_EXAMPLES]
-    vectors = models.encoder.encode([one.reply for one in ranked])
-    return [
-        one
-        for one, vector in zip(ranked, vectors, strict=True)
-        if not moderator.objection(one.reply, vector)
-    ]
+    )
 
 
-def _style(name: str, turns: Sequence[Turn], language: Language) -> str:
+def _gender(character: Character) -> dict[str, str]:
+    """Only a title that leaves no doubt tells it."""
+    found = [gender for gender, titles in _GENDERS.items() if character.has_title(titles)]
+    return {"gender": found[0]} if len(found) == 1 else {}
+
+
+def _style(turns: Sequence[Turn], language: Language) -> str:
     said = [one for turn in turns for one in sentences(turn.text)]
     length = statistics.fmean(len(words(one)) for one in said)
     habits = ["long" if length >= _LONG_SENTENCE[language] else "short"]
     habits += [m for m in "!?" if 4 * sum(m in fold(one) for one in said) >= len(said)]
-    return join([_STYLE[language]["who"].format(name), *map(_STYLE[language].__getitem__, habits)])
+    return join(_STYLE[language][habit] for habit in habits)
