@@ -32,6 +32,13 @@ WREN = {
     "character_book": {
         "entries": [
             {"keys": ["ghost"], "content": "The Grey Lady haunts the stairs. Say boo to all."},
+            {
+                "keys": ["Tobias"],
+                "content": "[Tobias is {{char}}'s brother. He repairs clocks.]",
+                "selective": True,
+                "secondary_keys": ["dream"],
+                "extensions": {"selectiveLogic": 2},
+            },
             {"keys": ["ferry"], "content": "The ferry sank.", "enabled": False},
             {"keys": ["(unclosed"], "content": "Never matched.", "use_regex": True},
         ]
@@ -179,7 +186,10 @@ def test_a_card_becomes_a_persona_without_its_orders(file, tmp_path, dazi):
     assert persona.lore == (
         Lore(text="The tower was built in 1851."),
         Lore(text="The Grey Lady haunts the stairs.", keys=("ghost",)),
+        Lore(text="Tobias is my brother. He repairs clocks.", keys=("Tobias",)),
     )
+    (rows := tmp_path / "rows.jsonl").write_text('{"comment": "who is the ghost here?"}')
+    assert "Grey Lady" in dazi("predict", "reply", rows, "--persona", out)[1]
     saved = out.read_text(encoding="utf-8")
     assert not any(word in saved for word in ("Zorblax", "French", "speak for"))
 
@@ -221,6 +231,7 @@ def test_an_exported_card_that_was_edited_elsewhere_is_read_as_edited(tmp_path, 
         ("is the ferry running in winter?", "No ferry runs in winter."),
         ("那座灯塔多高", "灯塔有三十米高。"),
         ("seen any seeeals?", "Seals bask on the rocks."),
+        ("does Tobias repair clocks?", "Tobias is my brother. He repairs clocks."),
         ("a" * 60 + "!", None),
     ],
 )
@@ -229,6 +240,7 @@ def test_lore_is_called_up_by_its_keys(models, comment, called):
         Lore(text="The island is small."),
         Lore(text="The stairs are steep. The Grey Lady is a ghost.", keys=("ghost",)),
         Lore(text="No ferry runs in winter.", keys=("ferry",), second_keys=("winter",)),
+        Lore(text="Tobias is my brother. He repairs clocks.", keys=("Tobias",)),
         Lore(text="灯塔有三十米高。", keys=("灯塔",)),
         Lore(text="Seals bask on the rocks.", keys=("/se+als/i", "/(a|aa)+$/")),
     ]

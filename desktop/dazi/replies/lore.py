@@ -1,6 +1,6 @@
 """A persona's lore. Only the entries that a comment calls for are read, so any amount fits."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
@@ -13,11 +13,14 @@ from dazi.replies.lookup import Shelf
 from dazi_models.encoder import DIMENSIONS, Encoder
 from dazi_models.onnx_session import Floats
 from dazi_models.prompt import Note
+from dazi_models.text import join
 
 _MOST_ALWAYS, _MOST_CALLED = 300, 16  # sentences
 _VECTORS_KEPT = 2000
 _SECONDS_FOR_A_KEY = 0.005
 _LETTER = r"[[\p{L}\p{N}]--\p{Han}]"
+_GOES_ON = regex.compile(r"(?:S?[Hh]e|It|They|His|Her|Its|Their)\b|[他她它]")
+_LONGEST_NOTE = 200  # bytes; the prompt cuts off the rest
 
 
 class Lorebook:
@@ -65,10 +68,21 @@ class Lorebook:
         return regex.search(whole, comment) is not None
 
     def _shelf(self, entries: Sequence[Lore], most: int) -> Shelf:
-        texts = list(islice((one for entry in entries for one in sentences(entry.text)), most))
+        texts = list(islice((one for entry in entries for one in _notes(entry.text)), most))
         known = {text: self._vectors[text] for text in texts if text in self._vectors}
         new = [text for text in texts if text not in known]
         known.update(zip(new, self._encoder.encode(new), strict=True))
         self._vectors.update(known)
         vectors = np.array([known[text] for text in texts], np.float32).reshape(-1, DIMENSIONS)
         return Shelf("own", texts, vectors)
+
+
+def _notes(text: str) -> Iterator[str]:
+    """Its sentences. One that opens with a pronoun comes with the one that says who is meant."""
+    subject = ""
+    for sentence in sentences(text):
+        if _GOES_ON.match(sentence):
+            both = join([subject, sentence])
+            yield both if len(both.encode()) <= _LONGEST_NOTE else sentence
+        else:
+            yield (subject := sentence)

@@ -49,6 +49,13 @@ class Entry(Record):
     use_regex: bool = False
     priority: float = 0
     insertion_order: float = 0
+    extensions: Any = None
+
+    @property
+    def needs_a_second_key(self) -> bool:
+        """In SillyTavern's logics 1 and 2, the second keys rule the entry out."""
+        logic = self.extensions.get("selectiveLogic") if isinstance(self.extensions, dict) else 0
+        return self.selective and logic not in (1, 2)
 
 
 class Lorebook(Record):

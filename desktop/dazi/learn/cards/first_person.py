@@ -71,6 +71,11 @@ class Reteller:
         told = retell(meant)
         return told + sentence[len(meant) :] if _FIRST_PERSON.search(told) else None
 
+    def where_named(self, sentence: str) -> str:
+        """For text about the world, in which a pronoun alone is seldom the character."""
+        is_named = regex.search(rf"(?a)(?<!\w){self._name}(?!\w)", sentence)
+        return (is_named and self.retold(sentence)) or sentence
+
     def _names_other(self, opening: str) -> bool:
         """Whether it brings in someone for whom the same pronoun would stand."""
         if self._pronoun == "you":
@@ -97,7 +102,7 @@ class Reteller:
             (rf"^{self._name}, (an? [^,]+|the [^,]+|\d+), ", rf"{subject} is \1 and "),
             (rf"(?i)\b{subject}'s(?= (?:been|got|had|never \w+n)\b)", "I have"),
             (rf"(?i)\b{subject}'(?:s|re)\b", "I am"),
-            (rf"{name}'s?", "my"),
+            (rf"\b{self._name}'s?(?!\w)", "my"),
             (rf"(?i)\b{reflexive}\b", "myself"),
             (rf"(?i)\b{possessive}\b(?= (?!{_NOT_A_NOUN})\w)", "my"),
             (rf"{_OPENS_CLAUSE}{name}|{name}{before_verb}", "I"),

@@ -39,6 +39,7 @@ _NOT_OF_THE_CHARACTER = regex.compile(
 _TRAIT = regex.compile(r"[\p{Latin}-]{3,20}(?: [\p{Latin}-]{2,20})?|\p{Han}{2,5}")
 _BETWEEN_TRAITS = regex.compile(r"\s*(?:[,;+.!，、；。]|\b(?:and|but|yet)\b|但是?|而且?)\s*")
 _CLAIM = regex.compile(r"(?:I|My) .{5,200}$|我.{3,70}$")
+_DECORATION = regex.compile(r"(?m)^@@.*|[\[\]]")  # V3's decorators, and a prompt's brackets
 _SAYS_IS = regex.compile(r"^(?:I am |我(?:的?性格)?(?:很|非常|十分)?)")
 
 
@@ -82,7 +83,10 @@ class _Reader:
     def persona(self, models: Models) -> Persona:
         card = self._card
         description, more_examples = self._dialogue.split_off(card.description)
-        self._read(self._expanded(description), self._expanded(card.personality))
+        description, personality = self._expanded(description), self._expanded(card.personality)
+        self._names += self._first_names(description)
+        reteller = Reteller(self._names, f"{description}\n{personality}")
+        self._read(description, personality, reteller)
         told = list(dict.fromkeys(self._told))
         models = copy(models)  # It keeps what is loaded.
         models.language = self._language
@@ -93,7 +97,7 @@ class _Reader:
         background = [
             *(one for one in told if tuple(words(one)) not in known),
             *self._background,
-            *sentences(self._expanded(card.scenario)),
+            *map(reteller.where_named, sentences(self._expanded(card.scenario))),
         ]
         traits = self._wording["comma"].join(list(dict.fromkeys(self._traits))[:_MOST_TRAITS])
         entries = sorted(
@@ -109,20 +113,20 @@ class _Reader:
             examples=tuple(dict.fromkeys(self._examples(more_examples)))[:_MOST_EXAMPLES],
             lore=(
                 *(Lore(text=text) for text in _passages(background)),
-                *(lore for entry in entries if entry.enabled for lore in self._lore(entry)),
+                *(lore for one in entries if one.enabled for lore in self._lore(one, reteller)),
             ),
         )
 
-    def _read(self, description: str, personality: str) -> None:
-        first_names = [
+    def _first_names(self, description: str) -> list[str]:
+        return [
             first
             for first, *rest in map(str.split, self._names)
             if rest
             and regex.search(rf"(?<!\w){regex.escape(first)}(?:['’]s| \p{{Ll}})", description)
             and first.lower() not in ("the", "a", "an")
         ]
-        self._names += first_names
-        reteller = Reteller(self._names, f"{description}\n{personality}")
+
+    def _read(self, description: str, personality: str, reteller: Reteller) -> None:
         pieces = [(key or "personality", text) for key, text in outline(personality)]
         for key, text in (*outline(description), *pieces):
             if len(text) > _LONGEST_PIECE or _NOT_OF_THE_CHARACTER.fullmatch(key):
@@ -154,11 +158,13 @@ class _Reader:
             if spoken := self._dialogue.spoken(greeting[:_LONGEST_FIELD]):
                 yield Example(comment=self._wording["hello"], reply=spoken)
 
-    def _lore(self, entry: Entry) -> Iterator[Lore]:
+    def _lore(self, entry: Entry, reteller: Reteller) -> Iterator[Lore]:
         keys = () if entry.constant else self._keys(entry.keys, entry)
-        second_keys = self._keys(entry.secondary_keys, entry) if keys and entry.selective else ()
-        content = regex.sub(r"(?m)^@@.*", "", self._expanded(entry.content))  # V3's decorators
-        for text in _passages(sentences(content)) if keys or entry.constant else ():
+        is_selective = keys and entry.needs_a_second_key
+        second_keys = self._keys(entry.secondary_keys, entry) if is_selective else ()
+        content = _DECORATION.sub("", self._expanded(entry.content))
+        lines = map(reteller.where_named, sentences(content))
+        for text in _passages(lines) if keys or entry.constant else ():
             with suppress(ValidationError):  # By the specification, a bad pattern never matches.
                 yield Lore(
                     text=text,
