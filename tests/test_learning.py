@@ -13,6 +13,7 @@ import pysubs2
 import pytest
 from test_learning_parts import rows_of
 
+from dazi.attention.ranking import SIGNALS
 from dazi.learn.profile import facts_from
 from dazi.learn.recordings import STAGES, Job, learn, streams
 from dazi.persona import read_persona
@@ -160,6 +161,32 @@ def test_a_job_skips_broken_files_resumes_and_spares_an_edited_persona(tmp_path,
     for _ in range(2):
         assert learn(job, told.append).persona == out / "persona-2.toml"
     assert outcome.persona.read_text(encoding="utf-8") == edited
+
+
+def test_no_fact_names_a_viewer_or_repeats_one_who_asked_to_be_forgotten(tmp_path):
+    talk = [
+        TALK[0],
+        ("gone_gus", "I keep bees in Utrecht", "I keep bees in Utrecht. How lovely."),
+        ("xX_GrimWalrus_99", "gg", "My best friend is Grim Walrus."),
+    ]
+    write_stream(tmp_path, "a", talk)
+    outcome = learn(Job(tmp_path / "a.srt", None, tmp_path / "out", offset=0), lambda _: None)
+    assert read_persona(outcome.persona).facts == ("I have a parrot called Admiral.",)
+
+
+def test_the_learnt_ranker_orders_a_runs_comments(dazi, tmp_path, models):
+    asked = ["what is your favourite kind of cheese?", "which graphics card do you use?"]
+    rows = (json.dumps({"t": 0, "author": f"v{n}", "text": text}) for n, text in enumerate(asked))
+    (chat := tmp_path / "chat.jsonl").write_text("\n".join(rows))
+    examples = "".join(f'[[examples]]\ncomment = "{one}"\nreply = "No idea."\n' for one in asked)
+    (host := tmp_path / "kit.toml").write_text(f'name = "Kit"\nlearnt = "learnt"\n{examples}')
+    for liked, vector in zip(asked, models.encoder.encode(asked), strict=True):
+        Learnt(tmp_path / "learnt").save_ranker(np.pad(20 * vector, (SIGNALS, 0)))
+        events = tmp_path / "events.jsonl"
+        options = ["--mode", "assist", "--mic", "none", "--headless", "--speed", 50]
+        assert dazi("run", "--host", host, "--chat", chat, *options, "--events", events)[0] == 0
+        tops = [one["top"] for one in rows_of(events) if one["type"] == "ranked"]
+        assert max(reversed(tops), key=len)[0]["text"] == liked
 
 
 def test_another_streams_chat_gives_no_pairs_and_says_so(tmp_path):

@@ -111,8 +111,11 @@ SUBTITLES = {
     "a.vtt": "WEBVTT\n\nNOTE made by hand\n\nfirst\n00:01.000 --> 00:04.000 align:start\n"
     "<v Kim>Fish &amp; <00:00:02.000><c>chips,</c> of course.\n\nNOTE a pause\n\n"
     "second\n00:09.000 --> 00:10.000\n好的。\n",
+    "b.srt": "1\n00:00:01,000 --> 00:00:04,000\n[SPEAKER_00]: Fish & chips, (laughs) of course.\n\n"
+    "2\n00:00:09,000 --> 00:00:10,000\nKIM: （笑）好的。\n",
     "A.ASS": "[Script Info]\nScriptType: v4.00+\n\n[V4+ Styles]\n\n[Events]\n"
     "Dialogue: 0,0:00:09.00,0:00:10.00,Default,,0,0,0,,好的。\n"
+    "Dialogue: 1,0:00:09.00,0:00:10.00,Default,,0,0,0,,{\\blur3}好的。\n"
     "Comment: 0,0:00:05.00,0:00:06.00,Default,,0,0,0,,a note\n"
     "Dialogue: 0,0:00:05.00,0:00:06.00,Default,,0,0,0,,{\\move(9,0,0,0)}a comment\n"
     "Dialogue: 0,0:00:01.00,0:00:04.00,Default,,0,0,0,,{\\b1}Fish & chips,\\Nof course.\n",

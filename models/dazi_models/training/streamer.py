@@ -11,6 +11,7 @@ import torch
 
 from dazi_models import ModelError
 from dazi_models.catalogue import WEIGHTS
+from dazi_models.generator import SMALL_UP_TO
 from dazi_models.generator_network import load_adapter
 from dazi_models.prompt import ROOMY, TIGHT, Note, Prompt
 from dazi_models.training.adapters import save_adapter, source_of
@@ -21,7 +22,6 @@ _RATE = 4e-4
 _ROWS_A_STEP = 8
 _PASSES = 2
 _SAMPLES, _SAMPLE_TOKENS = 4, 32
-_SMALL_UP_TO = 1024  # the model's width; on air, such a model gets the tight prompt
 
 
 def tune(job: TuningJob) -> Iterator[News]:
@@ -34,7 +34,7 @@ def tune(job: TuningJob) -> Iterator[News]:
         raise ModelError(f"{job.model.source}: tuning needs the model's original safetensors.")
     torch.manual_seed(0)
     tuner = Tuner(source, WEIGHTS / job.model.adapter if job.model.adapter else None, device)
-    room = TIGHT if tuner.network.config.hidden_size <= _SMALL_UP_TO else ROOMY
+    room = TIGHT if tuner.network.config.hidden_size <= SMALL_UP_TO else ROOMY
     prompt = Prompt(job.name, job.style, job.statements, job.language, room)
     held_rows = _plain(job.held_out, tuner)
     training, held_out = _lesson(_plain(job.training, tuner), prompt), _lesson(held_rows, prompt)

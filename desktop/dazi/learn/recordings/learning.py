@@ -59,6 +59,7 @@ def _write(
     facts = settled(claims, bench.models, _MOST_FACTS)
     name = job.name.strip() or name_from(facts) or unknown_host(language).name
     anonymiser = Anonymiser(workbook.db, workbook.authors(), name)
+    facts = [fact for fact in facts if not anonymiser.names_a_viewer(fact, "")]
     persona = portrait(name, facts, _pairs(streams), anonymiser, language)
     ranker = ranker_from(one for _, findings in streams.findings() for one in findings.choices)
     persona_file = save_portrait(persona, ranker.correction, bench, job.out)

@@ -156,8 +156,11 @@ class Streams:
         for start, end in itertools.pairwise(length * n / count for n in range(count + 1)):
             last = end + _LAST_ANSWER_ENDS_WITHIN
             cues = [*self._book.cues(stream.speech, start, last)]
-            chat = [*self._book.chat(stream.number, offset, start - LIFETIME, last)]
-            span = Span(start, end, cues, chat, is_aligned=stream.offset is not None)
+            chat, forgotten = (
+                [*self._book.chat(stream.number, offset, start - LIFETIME, last, forgotten)]
+                for forgotten in (False, True)
+            )
+            span = Span(start, end, cues, chat, forgotten, is_aligned=stream.offset is not None)
             key = _FINDINGS + key_of(span, setup.language, setup.safety)
             stream.findings += (key,)
             if self._book.get(key) is None:

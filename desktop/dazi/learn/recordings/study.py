@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from rapidfuzz import fuzz
 
 from dazi.attention.answers import Answer, Joiner
-from dazi.attention.pool import Entry
+from dazi.attention.pool import LIFETIME
 from dazi.chat.comment import Comment
 from dazi.events import Heard
 from dazi.files import Record
@@ -26,6 +26,7 @@ from dazi_models.text import fold
 _CONTROL_SHIFT = 600.0  # seconds
 _OVER_CHANCE = 3
 _READ_OUT_FROM = 85
+_SHARE_OF_A_CUE = 0.25
 # For a question, and for a remark. The first is lower than on air: the user reviews the persona.
 _LASTING_FROM = {True: 0.25, False: 0.65}
 _ANSWERABLE_FROM = 0.9
@@ -40,6 +41,8 @@ class Span:
     """They go on a little past the end, so that the last answer is whole."""
     chat: list[Comment]
     """In order, on the recording's clock, from a little before the start."""
+    forgotten: list[Comment]
+    """Of viewers who asked for that. They serve only to leave out the cues that read them aloud."""
     is_aligned: bool
 
 
@@ -77,11 +80,16 @@ def _listen(span: Span, bench: Bench) -> tuple[list[Answer], dict[str, Choice], 
     replay, joiner = Replay(bench.models, span.chat), Joiner(answers.append)
     choices, said_at, last_said = {}, {}, ""
     for cue in span.cues:
+        unwanted = (one.text for one in span.forgotten if 0 < cue.start - one.t < LIFETIME)
+        if _is_read_out(cue.text, unwanted, share=_SHARE_OF_A_CUE):
+            joiner.close()
+            continue
         matches = replay.hear(cue)
         for match in matches:
             choices[match.comment.id] = Choice.of(match, replay.pool, last_said, cue.start)
+        open_texts = [entry.comment.text for entry in replay.pool]
         for sentence in sentences(joiner.hear(cue, matches)):
-            if cue.start < span.end and not _is_read_out(sentence, replay.pool):
+            if cue.start < span.end and not _is_read_out(sentence, open_texts):
                 said_at[sentence] = cue.start
         last_said = cue.text
         bench.tick(_SHARE_FOR_MATCHING * (min(cue.start, span.end) - span.start))
@@ -92,14 +100,14 @@ def _listen(span: Span, bench: Bench) -> tuple[list[Answer], dict[str, Choice], 
     return answers, choices, sorted(said_at, key=said_at.__getitem__)
 
 
-def _is_read_out(sentence: str, entries: Iterable[Entry]) -> bool:
-    """A viewer's "I have a twin" must not become the streamer's, even if the matcher missed it."""
+def _is_read_out(sentence: str, texts: Iterable[str], share: float = 0.5) -> bool:
+    """A viewer's "I have a twin" must not become the streamer's, even if the matcher missed it.
+    The comment must make up at least `share` of the sentence."""
     spoken = fold(sentence)
-    texts = (entry.comment.text for entry in entries)
     return any(
         fuzz.partial_ratio(fold(text), spoken, score_cutoff=_READ_OUT_FROM)
         for text in texts
-        if 2 * len(text) >= len(spoken)
+        if len(text) >= share * len(spoken)
     )
 
 

@@ -17,7 +17,11 @@ from dazi_models.text import join, words
 
 _LARGEST = 50_000_000  # characters
 _LONGEST_CUE = 1000
-_NOT_SPOKEN = regex.compile(r"<[\d:.]+>|\[[^\[\]]*\]|♪[^♪]*♪|♪|^\s*(?:>>|- )|[^\P{Cc}\s]")
+_NOT_SPOKEN = regex.compile(
+    r"<[\d:.]+>|[^\P{Cc}\s]|♪[^♪]*♪|♪"
+    r"|\[[^\[\]]*\]:?|\([^()]*\)|（[^（）]*）"  # sounds, and speakers' labels
+    r"|^\s*(?:>>|- )|(?<=^\W*)(?:[A-Z]{2,}|Speaker)(?:[ _]\d+)?: "
+)
 _NOTES = regex.compile(r"(?m)^NOTE\b.*(?:\n.+)*")
 _CUE_NAME = regex.compile(r"(?m)(?<=\n\n).+(?<!-->.*)\n(?=.*-->)")
 _ROLLS_ON_WITHIN = 0.05  # seconds
@@ -47,7 +51,9 @@ def _events(path: Path) -> list[pysubs2.SSAEvent]:
         raise DaziError(f"{path}: not SRT, VTT or ASS subtitles, or damaged.") from error
     # Text that moves across the picture is chat that was burnt in.
     spoken = (event for event in events if event.is_text and "\\move" not in event.text)
-    return sorted(spoken, key=lambda event: event.start)
+    # A line may be drawn several times over, for an outline or a glow.
+    once = {(event.start, event.plaintext): event for event in spoken}
+    return sorted(once.values(), key=lambda event: event.start)
 
 
 def _spoken(events: Iterable[pysubs2.SSAEvent]) -> Iterator[Heard]:

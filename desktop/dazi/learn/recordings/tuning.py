@@ -167,8 +167,9 @@ def _install(tuned: Tuned, folder: Path) -> None:
         if is_wanted:
             shutil.rmtree(draft, ignore_errors=True)
             shutil.move(store.prepare(model, device), draft)
-        if target.exists():
-            shutil.rmtree(target)
+        if target.exists():  # In one step: Windows refuses this while the generator is in use.
+            shutil.rmtree(old := draft.with_name(f"old-{device}"), ignore_errors=True)
+            target.rename(old)
         if is_wanted:
             draft.rename(target)
     tuned.adapter.replace(folder / "adapter.safetensors")

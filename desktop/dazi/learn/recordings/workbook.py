@@ -20,7 +20,7 @@ from dazi.errors import DaziError
 from dazi.events import Heard
 from dazi.settings import data_folder
 
-_RECIPE = 1  # Raise when the same input would now give other results.
+_RECIPE = 2  # Raise when the same input would now give other results.
 _KEPT_FOR = 30 * 86_400  # seconds since it was last used
 _TABLES = """
     PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON; PRAGMA temp_store = FILE;
@@ -98,13 +98,18 @@ class Workbook:
         return count
 
     def chat(
-        self, stream: int, offset: float = 0, start: float = -_ANY_TIME, end: float = _ANY_TIME
+        self,
+        stream: int,
+        offset: float = 0,
+        start: float = -_ANY_TIME,
+        end: float = _ANY_TIME,
+        forgotten: bool = False,
     ) -> Iterator[Comment]:
-        """In order and moved by the offset, without the viewers who asked to be forgotten."""
+        """In order and moved by the offset. The viewers who asked to be forgotten come apart."""
         rows = self.db.execute(
             "SELECT t, author, text, author_id, kind, amount, platform FROM chat WHERE stream = ?"
-            " AND t >= ? AND t < ? AND person NOT IN forgotten ORDER BY t",
-            [stream, start - offset, end - offset],
+            " AND t >= ? AND t < ? AND (person IN forgotten) = ? ORDER BY t",
+            [stream, start - offset, end - offset, forgotten],
         )
         for number, (t, author, text, author_id, kind, amount, platform) in enumerate(rows):
             t = round(t + offset, 3)
