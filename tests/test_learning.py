@@ -167,7 +167,7 @@ def test_no_fact_names_a_viewer_or_repeats_one_who_asked_to_be_forgotten(tmp_pat
     talk = [
         TALK[0],
         ("gone_gus", "I keep bees in Utrecht", "I keep bees in Utrecht. How lovely."),
-        ("xX_GrimWalrus_99", "gg", "My best friend is Grim Walrus."),
+        ("xX_GrimWalrus_99", "gg", "I play the cello with Grim Walrus."),
     ]
     write_stream(tmp_path, "a", talk)
     outcome = learn(Job(tmp_path / "a.srt", None, tmp_path / "out", offset=0), lambda _: None)
