@@ -27,7 +27,7 @@ from dazi.ui.jobs import Job
 from dazi.ui.language import tr
 from dazi.ui.saved import Saved
 from dazi.ui.tables import Pairs
-from dazi.ui.widgets import Item, button, column, label, pick, picker, row
+from dazi.ui.widgets import Item, button, column, label, panel, pick, picker, row
 
 _BROWSE = "\0"
 
@@ -68,7 +68,8 @@ class Form(QWidget):
     def add(self, title: str, *items: Item, hint: str = "") -> None:
         name = label(title, "field")
         name.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._layout.addRow(name, column(row(*items), *[label(hint, "small")] * bool(hint), gap=3))
+        parts = column(row(*items), *[label(hint, "small")] * bool(hint), gap=3)
+        self._layout.addRow(name, panel(parts, "", 0))
 
     def text(
         self, key: str, title: str, example: str = "", hint: str = "", *more: Item
@@ -130,7 +131,9 @@ class Form(QWidget):
         self.add(title, field, None, hint=hint)
 
     def percentage(self, key: str, title: str, least: int, most: int) -> None:
-        field = QSlider(Qt.Orientation.Horizontal, minimum=least, maximum=most, singleStep=5)
+        field = QSlider(Qt.Orientation.Horizontal)
+        field.setRange(least, most)
+        field.setSingleStep(5)
         field.setTracking(False)
         shown = label(wraps=False)
 
