@@ -188,7 +188,7 @@ def test_a_stream_is_stopped_while_its_models_load(rig):
     late = threading.Thread(target=listeners[0], args=[events.Status("encoder", "minilm on CPU")])
     late.start()
     late.join()
-    rig.qtbot.wait(150)
+    rig.pause(0.15)
     assert not window.states.states and window.problems.isHidden()
 
 
@@ -335,7 +335,7 @@ def test_hotkeys_work_while_a_game_has_the_focus(rig, game, program):
     xdotool("keydown", "w", "keydown", "ctrl+shift+F10")  # The player is walking.
     rig.until(lambda: is_listening(rig))
     for _ in range(10):  # Long enough for the key to repeat.
-        rig.qtbot.wait(100)
+        rig.pause(0.1)
         assert is_listening(rig)
     xdotool("keyup", "ctrl+shift+F10", "keyup", "w")
     rig.until(lambda: not is_listening(rig))

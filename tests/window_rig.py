@@ -1,5 +1,7 @@
 """A real window over a scripted stream, and a user's hands."""
 
+import time
+
 import pytest
 from chat_services import keys  # noqa: F401
 from PySide6.QtCore import QEvent, Qt
@@ -13,8 +15,7 @@ from dazi.ui.language import speak
 
 
 class Rig:
-    def __init__(self, qtbot):
-        self.qtbot = qtbot
+    def __init__(self):
         self.app = self.show = self.plan = None
 
     @property
@@ -39,7 +40,18 @@ class Rig:
         return window
 
     def until(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=120_000)
+        deadline = time.monotonic() + 120
+        while not condition():
+            assert time.monotonic() < deadline, "It never happened."
+            self.pause(0.005)
+
+    def pause(self, seconds):
+        """It makes no Qt timer that the engine's thread might later collect, which Qt forbids."""
+        until = time.monotonic() + seconds
+        while time.monotonic() < until:
+            QApplication.processEvents()
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            time.sleep(0.005)
 
     def settle(self):
         """Wait until the engine has taken every command so far."""
@@ -50,7 +62,7 @@ class Rig:
     def close(self):
         self.app.bridge.close()
         self.window.switches.bind(self.app.saved.now.hotkeys, is_live=False)
-        for owner in (self.window, self.app):
+        for owner in (self.window, self.app.bridge, self.app.saved, self.app):
             owner.deleteLater()
         for _ in range(2):  # The compact view goes after its window.
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -73,7 +85,7 @@ def rig(qtbot, monkeypatch, keys):  # noqa: F811
     monkeypatch.setattr("dazi_models.download.download_size", lambda model: 30_000_000)
     update_settings("window", language="en")
     update_settings("stream", mic="none", speaker="none")
-    made = Rig(qtbot)
+    made = Rig()
     yield made
     if made.app:
         made.close()

@@ -106,6 +106,7 @@ class LearnPage(QWidget):
         self._job.start(partial(recordings.learn, job, report), self._done)
         self._show_busy(True)
         self._show_progress(recordings.Progress("reading", 0, None))
+        self.progress.cancel.setFocus()
 
     def _show_progress(self, progress: recordings.Progress) -> None:
         text = {

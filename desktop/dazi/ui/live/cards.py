@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt, QTimer
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, Qt, QTimer
 
 from dazi.events import Rank
 from dazi.recent import Recent
@@ -26,8 +26,9 @@ class Card:
 
 
 class Cards(QAbstractListModel):
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, owner: QObject) -> None:
+        """Without an owner, Python might collect it on another thread while its timer runs."""
+        super().__init__(owner)
         self.cards: list[Card] = []
         self._top: Sequence[Rank] = ()
         self._suggestions: Recent[str, str] = Recent(200)

@@ -33,7 +33,7 @@ class LivePage(QWidget):
         super().__init__()
         self._bridge = bridge
         self._comments: Recent[str, str] = Recent(5000)
-        self.cards, self.lineup = Cards(), lineup
+        self.cards, self.lineup = Cards(self), lineup
         self.dialog: ReplyDialog | None = None
         self.answer_next = AnswerNext(self.cards, 22)
         self.answer_next.chosen.connect(self.act)
