@@ -321,7 +321,7 @@ def test_a_bad_file_is_refused_with_its_name_and_the_cause(saved, content, cause
 
 def test_an_archive_that_unpacks_without_end_is_refused(saved):
     with pytest.raises(DaziError, match="unpacks to far more"):
-        SavedChat(saved(gzip.compress(b" " * 1_000_000) * 60))
+        SavedChat(saved(gzip.compress(b" " * 999_999 + b"\n") * 60))
 
 
 def test_a_long_wait_for_the_first_comment_is_explained(saved):

@@ -1,5 +1,7 @@
 """Failures that the user can mend."""
 
+import logging
+
 from dazi_models import ModelError
 
 
@@ -16,6 +18,7 @@ def explain(error: BaseException) -> str:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
     if isinstance(error, EXPECTED):
         return str(error)
+    logging.getLogger("dazi.unexpected").debug("", exc_info=error)  # For the log alone.
     return f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0][:200]}"
 
 

@@ -2,29 +2,45 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
 import regex
-from pydantic import AfterValidator, StringConstraints, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
-from dazi.files import StrictRecord, read_toml
+from dazi.files import StrictRecord, key_as_written, read_toml
 from dazi_assets import PERSONAS
 from dazi_models.catalogue import Language
 from dazi_models.statements import Statement
 from dazi_models.text import main_language
 
-Text = Annotated[
-    str,
-    StringConstraints(strip_whitespace=True, min_length=1, max_length=2000),
-    AfterValidator(lambda text: " ".join(text.split())),
-]
-
+LONGEST_ENTRY = 2000  # characters of a name, a fact, an example, a profile's value or lore
+MOST_ALIASES, MOST_FACTS, MOST_EXAMPLES, MOST_LORE = 200, 5000, 20_000, 20_000
+_LONGEST_STYLE = 20_000
+_MOST_PROFILE_VALUES, _DEEPEST_PROFILE = 1000, 8
+_MOST_LORE_KEYS, _MOST_PATTERNS = 100_000, 5000  # in all
+_READ_FOR_LANGUAGE = 100_000  # characters
 _NAMELESS = {"en": "the streamer", "zh": "主播"}
 _LANGUAGE_NAMES = {"english": "en", "chinese": "zh", "中文": "zh"}
 _KEY_AS_PATTERN = re.compile(r"/(.+)/([a-z]*)")
 _MOST_COUNTED_REPEATS = 10_000
+
+
+def _on_one_line(text: object) -> object:
+    return " ".join(unicodedata.normalize("NFC", text).split()) if isinstance(text, str) else text
+
+
+def _refuse_escapes(place: str) -> str:
+    if re.search(r"[\0-\x1f]", place.strip()):
+        raise ValueError(r"a backslash was read as an escape. Put a path in single quotes")
+    return place.strip()
+
+
+Text = Annotated[str, Field(min_length=1, max_length=LONGEST_ENTRY), BeforeValidator(_on_one_line)]
+Place = Annotated[str, Field(max_length=LONGEST_ENTRY), AfterValidator(_refuse_escapes)]
+"""A name or a path. In "D:\\new\\test", TOML finds a new line and a tab."""
 
 
 class Example(StrictRecord):
@@ -52,24 +68,24 @@ class Lore(StrictRecord):
 
 class Persona(StrictRecord):
     name: Text
-    aliases: tuple[Text, ...] = ()
+    aliases: tuple[Text, ...] = Field((), max_length=MOST_ALIASES)
     language: Language = "en"
-    style: str = ""
-    voice: str = ""
-    learnt: str = ""
+    style: str = Field("", max_length=_LONGEST_STYLE)
+    voice: Place = ""
+    learnt: Place = ""
     """The folder that `dazi learn` and `dazi tune` fill, relative to the persona's file."""
-    facts: tuple[Text, ...] = ()
+    facts: tuple[Text, ...] = Field((), max_length=MOST_FACTS)
     profile: dict[str, Any] = {}  # noqa: RUF012  (pydantic copies defaults)
-    examples: tuple[Example, ...] = ()
-    lore: tuple[Lore, ...] = ()
+    examples: tuple[Example, ...] = Field((), max_length=MOST_EXAMPLES)
+    lore: tuple[Lore, ...] = Field((), max_length=MOST_LORE)
 
     @model_validator(mode="before")
     @classmethod
     def _guess_language(cls, data: Any) -> Any:
-        if not isinstance(data, dict) or "language" in map(str.lower, data):
+        if not isinstance(data, dict) or key_as_written("language", data) in data:
             return data
-        facts = next((value for key, value in data.items() if key.lower() == "facts"), None)
-        return {**data, "language": main_language(str(facts or list(data.values())))}
+        told = str(data.get(key_as_written("facts", data)) or list(data.values()))
+        return {**data, "language": main_language(told[:_READ_FOR_LANGUAGE])}
 
     @field_validator("language", mode="before")
     @classmethod
@@ -79,11 +95,26 @@ class Persona(StrictRecord):
 
     @field_validator("profile")
     @classmethod
-    def _refuse_misplaced_keys(cls, profile: dict[str, Any]) -> dict[str, Any]:
+    def _check_profile(cls, profile: dict[str, Any]) -> dict[str, Any]:
         for key in profile:
             if key.lower() in ("facts", "examples", "aliases"):
                 raise ValueError(f"{key} belongs above the [profile] line")
+        for count, value in enumerate(_values_in(profile), 1):
+            if count > _MOST_PROFILE_VALUES:
+                raise ValueError(f"more than {_MOST_PROFILE_VALUES:,} values")
+            if value is None or len(str(value)) > LONGEST_ENTRY:
+                raise ValueError(f"a value is null, or longer than {LONGEST_ENTRY:,} characters")
         return profile
+
+    @field_validator("lore")
+    @classmethod
+    def _limit_keys(cls, lore: tuple[Lore, ...]) -> tuple[Lore, ...]:
+        """Each is looked for in every comment that is answered."""
+        keys = [key for entry in lore for key in (*entry.keys, *entry.second_keys)]
+        patterns = sum(_KEY_AS_PATTERN.fullmatch(key) is not None for key in keys)
+        if len(keys) > _MOST_LORE_KEYS or patterns > _MOST_PATTERNS:
+            raise ValueError(f"more than {_MOST_LORE_KEYS:,} keys or {_MOST_PATTERNS:,} patterns")
+        return lore
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -106,6 +137,16 @@ def profile_statements(profile: Mapping[str, Any], parent: str = "") -> Iterator
         text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
         if text.strip() and value is not None:
             yield Statement("profile", text.strip(), name)
+
+
+def _values_in(value: object, depth: int = 0) -> Iterator[object]:
+    if depth > _DEEPEST_PROFILE:
+        raise ValueError(f"nested more than {_DEEPEST_PROFILE} deep")
+    if not (value and isinstance(value, dict | list)):
+        yield from [value] if depth else []
+        return
+    for inner in value.values() if isinstance(value, dict) else value:
+        yield from _values_in(inner, depth + 1)
 
 
 def key_pattern(key: str) -> regex.Pattern[str] | None:

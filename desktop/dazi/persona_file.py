@@ -1,6 +1,5 @@
 """Save a persona, keeping the comments and layout of a file that was written by hand."""
 
-import tomllib
 from collections.abc import MutableMapping, MutableSequence
 from contextlib import suppress
 from difflib import SequenceMatcher
@@ -10,23 +9,36 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from dazi.files import key_as_written, write_atomically
+from dazi.errors import DaziError
+from dazi.files import LONGEST_TEXT, key_as_written, parse_toml, read_text, write_atomically
 from dazi.persona import Persona, read_persona
 
 
 def write_persona(persona: Persona, path: Path, afresh: bool = False) -> None:
     """Only what differs is rewritten, and a file that is not understood is left as it is.
     `afresh` replaces the file whatever it holds."""
-    text = _edited("", {}, persona)
-    if path.exists() and not afresh:
-        before = _plain(read_persona(path))
-        # tomlkit trips over some dotted keys. The values then outrank the layout.
-        with suppress(ValueError, LookupError, TOMLKitError):
-            edited = _edited(path.read_text(encoding="utf-8-sig"), before, persona)
-            saved = Persona.model_validate(tomllib.loads(edited))
-            is_right = saved.model_copy(update={"learnt": persona.learnt}) == persona
-            text = edited if is_right else text
-    write_atomically(path, text)
+    edited = _edited_file(path, persona) if path.exists() and not afresh else ""
+    write_atomically(path, edited or persona_text(persona, path))
+
+
+def persona_text(persona: Persona, path: Path) -> str:
+    """Of a new file. What could not be opened again is refused."""
+    text, where = _edited("", {}, persona), f"{path}: not saved"
+    if len(text) > LONGEST_TEXT:
+        raise DaziError(f"{where}: longer than {LONGEST_TEXT:,} characters.")
+    parse_toml(text, Persona, where)
+    return text
+
+
+def _edited_file(path: Path, persona: Persona) -> str:
+    """Empty where tomlkit trips, as over some dotted keys. The values outrank the layout."""
+    before = _plain(read_persona(path))
+    with suppress(DaziError, ValueError, LookupError, TOMLKitError):
+        edited = _edited(read_text(path), before, persona)
+        saved = parse_toml(edited, Persona, "").model_copy(update={"learnt": persona.learnt})
+        if saved == persona and len(edited) <= LONGEST_TEXT:
+            return edited
+    return ""
 
 
 def _edited(text: str, before: dict[str, Any], persona: Persona) -> str:

@@ -14,7 +14,7 @@ _TITLES = {"tangyuan": "汤圆"}
 def choices() -> dict[str, str]:
     """Each as it is written in the settings, with its title."""
     bundled = sorted(PERSONAS.glob("*.toml"), key=lambda file: (file != DEFAULT_PERSONA, file))
-    own = sorted([*_folder().glob("*.toml"), *_folder().glob("*/persona.toml")])
+    own = sorted([*_folder().glob("[!.]*.[tT][oO][mM][lL]"), *_folder().glob("*/persona.toml")])
     return {choice: title_of(choice) for choice in [*(f.stem for f in bundled), *map(str, own)]}
 
 

@@ -2,7 +2,8 @@
 
 import hashlib
 import zipfile
-from collections.abc import Sequence
+import zlib
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +15,16 @@ from dazi_models.encoder import DIMENSIONS, Encoder
 from dazi_models.heads import encoder_identity
 from dazi_models.loading import preferred_device
 from dazi_models.onnx_session import Floats
+from dazi_models.saving import replacing
 from dazi_models.store import Device
 
 _LARGEST_PART = 100_000_000  # bytes, unpacked
+_FAULTS = (
+    *(ValueError, KeyError, TypeError, EOFError, RuntimeError, MemoryError),
+    *(zipfile.BadZipFile, zlib.error),
+)
+
+Arrays = dict[str, NDArray[Any]]
 
 
 class Learnt:
@@ -26,7 +34,7 @@ class Learnt:
 
     def ranker(self) -> Floats | None:
         """The channel's correction to the ranker's weights."""
-        weights: Floats | None = self._read("ranker").get("weights")
+        weights: Floats | None = self._read("ranker", _is_ranker).get("weights")
         return weights
 
     def save_ranker(self, weights: Floats) -> None:
@@ -34,7 +42,7 @@ class Learnt:
 
     def encode(self, texts: Sequence[str], encoder: Encoder) -> Floats:
         """Only the texts that have no saved vector are encoded, so a large bank opens at once."""
-        saved = self._read("vectors")
+        saved = self._read("vectors", _is_bank)
         known = dict(zip(saved["marks"].tolist(), saved["vectors"], strict=True)) if saved else {}
         marks = [*map(_mark, texts)]
         new = {mark: text for mark, text in zip(marks, texts, strict=True) if mark not in known}
@@ -56,24 +64,36 @@ class Learnt:
         assert self._folder is not None
         return self._folder / f"generator-{device}"
 
-    def _read(self, part: str) -> dict[str, NDArray[Any]]:
+    def _read(self, part: str, is_whole: Callable[[Arrays], bool]) -> Arrays:
         """What was made with another encoder counts as missing."""
         if self._folder is None or not (file := self._folder / f"{part}.npz").exists():
             return {}
         try:
-            with np.load(file) as arrays:
+            with file.open("rb") as packed, np.load(packed) as arrays:
                 if sum(member.file_size for member in arrays.zip.infolist()) > _LARGEST_PART:
                     raise ValueError("too large")
-                return dict(arrays) if arrays["encoder"] == encoder_identity() else {}
-        except (ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
+                if arrays["encoder"] != encoder_identity():
+                    return {}
+                if not is_whole(found := dict(arrays)):
+                    raise ValueError("other shapes")
+                return found
+        except _FAULTS as error:
             raise ModelError(f"{file}: damaged. Delete it, or run `dazi learn` again.") from error
 
     def _write(self, part: str, **arrays: Any) -> None:
         assert self._folder is not None
-        self._folder.mkdir(parents=True, exist_ok=True)
-        draft = self._folder / f"{part}.draft.npz"
-        np.savez(draft, encoder=encoder_identity(), **arrays)
-        draft.replace(self._folder / f"{part}.npz")
+        with replacing(self._folder / f"{part}.npz") as out:
+            np.savez(out, encoder=encoder_identity(), **arrays)
+
+
+def _is_ranker(arrays: Arrays) -> bool:
+    return bool(np.isfinite(arrays["weights"]).all())
+
+
+def _is_bank(arrays: Arrays) -> bool:
+    marks, vectors = arrays["marks"], arrays["vectors"]
+    fits = marks.ndim == 1 and vectors.shape == (len(marks), DIMENSIONS)
+    return fits and bool(np.isfinite(vectors).all())
 
 
 def _mark(text: str) -> int:

@@ -8,12 +8,23 @@ import tomlkit
 from platformdirs import user_data_path
 from pydantic import Field, StringConstraints
 
-from dazi.files import StrictRecord, checked, key_as_written, read_toml, write_atomically
-from dazi.persona import Text
+from dazi.errors import DaziError
+from dazi.files import (
+    StrictRecord,
+    key_as_written,
+    parse_toml,
+    read_text,
+    read_toml,
+    write_atomically,
+)
+from dazi.persona import Place, Text
 from dazi.settings.chat import ChatChoices
 from dazi.settings.stage import StageChoices
 
 SERVER_URL = r"https?://(?:[\w.-]+|\[[\w:]+\])(?::\d{1,5})?(?:/\S*)?"
+
+_MOST_WORDS, _MOST_TOPICS = 10_000, 1000
+_WAIT_FOR_ANOTHER_SAVE = 10  # seconds
 
 Mode = Literal["assist", "cohost", "solo"]
 Talkativeness = Literal["quiet", "normal", "chatty"]
@@ -24,10 +35,10 @@ BuiltInTopic = Literal["sexual", "politics", "self_harm"]
 class StreamChoices(StrictRecord):
     """What the window starts with."""
 
-    chat: str = ""
-    more_chats: tuple[str, ...] = ()
-    persona: str = ""
-    host: str = ""
+    chat: Place = ""
+    more_chats: tuple[Place, ...] = ()
+    persona: Place = ""
+    host: Place = ""
     mode: Mode = "cohost"
     talkativeness: Talkativeness = "normal"
     mic: str = "default"
@@ -55,9 +66,9 @@ class Hotkeys(StrictRecord):
 
 
 class ModelChoices(StrictRecord):
-    recogniser: str = ""
-    generator: str = ""
-    voice: str = ""
+    recogniser: Place = ""
+    generator: Place = ""
+    voice: Place = ""
     gpu_gigabytes: float = Field(default=3, ge=0)
 
 
@@ -77,7 +88,7 @@ class Servers(StrictRecord):
 class VoiceChoices(StrictRecord):
     speed: float = Field(default=1.0, ge=0.5, le=2)
     volume: float = Field(default=0.8, ge=0, le=1)
-    pronounce: dict[Text, Text] = {}  # noqa: RUF012  (pydantic copies defaults)
+    pronounce: dict[Text, Text] = Field({}, max_length=_MOST_WORDS)
     read_comments: Literal["auto", "always", "never"] = "auto"
 
 
@@ -87,9 +98,9 @@ class MemoryChoices(StrictRecord):
 
 
 class Safety(StrictRecord):
-    blocked_words: tuple[Text, ...] = ()
-    never_say: tuple[Text, ...] = ()
-    topics: tuple[Text, ...] = ()
+    blocked_words: tuple[Text, ...] = Field((), max_length=_MOST_WORDS)
+    never_say: tuple[Text, ...] = Field((), max_length=_MOST_WORDS)
+    topics: tuple[Text, ...] = Field((), max_length=_MOST_TOPICS)
     allow: tuple[BuiltInTopic, ...] = ()
 
 
@@ -105,7 +116,7 @@ class Settings(StrictRecord):
     stage: StageChoices = StageChoices()
     window: WindowChoices = WindowChoices()
     hotkeys: Hotkeys = Hotkeys()
-    today: dict[Text, Text] = {}  # noqa: RUF012
+    today: dict[Text, Text] = Field({}, max_length=_MOST_TOPICS)
 
 
 def data_folder() -> Path:
@@ -123,15 +134,25 @@ def read_settings() -> Settings:
 
 def update_settings(table: str, **values: Any) -> None:
     """Change some values, and keep the rest of the file with its comments."""
-    read_settings()  # A file that is not understood is never overwritten.
+    from filelock import FileLock, Timeout
+
     file = settings_file()
-    document = tomlkit.parse(
-        file.read_text(encoding="utf-8-sig") if file.exists() else "format = 1\n"
-    )
-    section: Any = document
+    try:
+        # The window, the engine and a command may each be changing another value.
+        with FileLock(file.with_suffix(".lock"), timeout=_WAIT_FOR_ANOTHER_SAVE):
+            text = read_text(file) if file.exists() else "format = 1\n"
+            parse_toml(text, Settings, str(file))  # What is not understood is never overwritten.
+            text = _changed(text, table, values)
+            parse_toml(text, Settings, "Not saved")
+            write_atomically(file, text)
+    except Timeout as error:
+        raise DaziError(f"{file}: not saved (another Dazi is still saving it).") from error
+
+
+def _changed(text: str, table: str, values: dict[str, Any]) -> str:
+    section: Any = (document := tomlkit.parse(text))
     for name in filter(None, table.split(".")):
-        section = section.setdefault(key_as_written(name, section), tomlkit.table())
+        section = section.setdefault(key_as_written(name, section), {})
     for key, value in values.items():
         section[key_as_written(key, section)] = value
-    checked(document.unwrap(), Settings, "Not saved")
-    write_atomically(file, tomlkit.dumps(document))
+    return tomlkit.dumps(document)

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from dazi.files import StrictRecord
+from dazi.files import StrictRecord, lower_case
+from dazi.persona import Place
 
 Emotion = Literal["neutral", "happy", "amused", "sad", "surprised", "grumpy"]
 Theme = Literal["night", "paper", "candy", "plain"]
@@ -17,19 +18,18 @@ def _bare_host(host: str) -> str:
     return host.strip()
 
 
-_AnyCase = BeforeValidator(lambda name: name.strip().lower() if isinstance(name, str) else name)
 _Port = Annotated[int, Field(ge=1, le=65_535)]
 _Host = Annotated[str, AfterValidator(_bare_host)]
 
 
 class StageChoices(StrictRecord):
-    avatar: str = ""
+    avatar: Place = ""
     """A folder of pictures, or empty for the built-in avatar."""
 
     overlay: bool = False
     overlay_port: _Port = 7437
-    overlay_theme: Annotated[Theme, _AnyCase] = "night"
-    overlay_side: Annotated[Literal["left", "right"], _AnyCase] = "left"
+    overlay_theme: Theme = "night"
+    overlay_side: Literal["left", "right"] = "left"
     overlay_avatar: bool = True
     overlay_captions: bool = True
     overlay_comment: bool = True
@@ -46,10 +46,10 @@ class StageChoices(StrictRecord):
     vtube_studio_port: _Port = 8001
     vtube_studio_mouth: str = "MouthOpen"
     vtube_studio_smile: str = "MouthSmile"
-    vtube_studio_expressions: dict[Annotated[Emotion, _AnyCase], str] = {}  # noqa: RUF012
+    vtube_studio_expressions: dict[Annotated[Emotion, BeforeValidator(lower_case)], str] = {}  # noqa: RUF012
     """An expression or a hotkey for each emotion. One that is left out is found by its name."""
 
     vmc: bool = False
     vmc_host: _Host = "127.0.0.1"
     vmc_port: _Port = 39_539
-    vmc_names: Annotated[Literal["vrm0", "vrm1"], _AnyCase] = "vrm0"
+    vmc_names: Literal["vrm0", "vrm1"] = "vrm0"

@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import StringConstraints
 
 from dazi.chat.comment import Comment
-from dazi.chat.saved.reading import json_elements
+from dazi.chat.saved.reading import json_elements, unpacking
 from dazi.files import Record, checked, read_json_lines
 
 _OPTIONAL = ("id", "author_id", "kind", "amount", "reply_to", "is_moderator")
@@ -31,7 +31,7 @@ class ChatLine(Record):
 
 
 def read(path: Path, is_array: bool) -> Iterator[Comment]:
-    lines = _elements(path) if is_array else read_json_lines(path, ChatLine)
+    lines = _elements(path) if is_array else read_json_lines(path, ChatLine, unpacking(path))
     return (line.comment() for line in lines)
 
 

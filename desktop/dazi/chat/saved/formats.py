@@ -19,7 +19,7 @@ from dazi.chat.saved import (
     yt_dlp,
 )
 from dazi.chat.saved.json_stream import JsonStream
-from dazi.chat.saved.reading import CHUNK, chunks_of, is_gzip
+from dazi.chat.saved.reading import chunks_of
 from dazi.errors import DaziError
 
 _JSON_ARRAY = re.compile(r"\[\s*[{\]]")
@@ -39,8 +39,6 @@ def read_items(path: Path) -> Iterator[Comment | Removal]:
 def _reader_for(path: Path) -> Reader:
     if path.is_fifo() or path.is_char_device():
         raise DaziError(f"{path}: a chat is read more than once, so save it to a file first.")
-    if is_gzip(path):
-        return twitch_downloader.read
     with closing(chunks_of(path)) as chunks:
         head = next(chunks, "").lstrip()
     if not head or head.startswith("{") or _JSON_ARRAY.match(head):
@@ -67,7 +65,7 @@ def _json_reader(keys: set[str], is_array: bool) -> Reader:
 
 def _first_keys(head: str) -> set[str]:
     """Those of the first JSON object, as far as the head goes."""
-    keys, start = set(), JsonStream(io.StringIO(head.removeprefix("[")), CHUNK)
+    keys, start = set(), JsonStream(io.StringIO(head.removeprefix("[")))
     with suppress(ValueError):
         for key in start.each_key():
             keys.add(key.strip().lower())

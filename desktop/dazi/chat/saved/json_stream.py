@@ -7,20 +7,18 @@ import re
 from collections.abc import Iterator
 from typing import Any, TextIO
 
+from dazi.files import LONGEST_TEXT, json_fault, without_half_characters
+
 _CHUNK = 262_144  # characters
-_LONGEST_VALUE = 16_000_000
 _SPACE = re.compile(r"\s*")
-_HALF_A_CHARACTER = re.compile(
-    r"\\u[dD](?:[89abAB]..(?!\\u[dD][c-fC-F])|(?<!\\u[dD][89abAB]..\\u[dD])[c-fC-F])"
-)
 _decode = json.JSONDecoder().raw_decode
 
 
 class JsonStream:
     """Its faults are `ValueError`s."""
 
-    def __init__(self, file: TextIO, most_characters: int) -> None:
-        self._file, self._left = file, most_characters
+    def __init__(self, file: TextIO) -> None:
+        self._file = file
         self._text, self._at = "", 0
 
     def each_key(self) -> Iterator[str]:
@@ -46,17 +44,22 @@ class JsonStream:
         while True:
             try:
                 value, end = _decode(self._text, self._at)
-            except RecursionError:
-                raise ValueError("nested too deeply") from None
             except json.JSONDecodeError as error:
                 pending = len(self._text) - self._at
-                if pending < _LONGEST_VALUE and self._read(pending):
+                if pending >= LONGEST_TEXT:
+                    raise ValueError(
+                        f"an entry is damaged, or longer than {LONGEST_TEXT:,} characters"
+                    ) from None
+                if self._read(min(pending, LONGEST_TEXT - pending)):
                     continue
-                raise ValueError(f"damaged, cut short or too long ({error.msg})") from None
+                raise ValueError(f"damaged or cut short ({error.msg})") from None
+            except (ValueError, RecursionError) as error:
+                raise ValueError(json_fault(error)) from None
             if len(self._text) - end < 32 and self._read():  # A number may go on.
                 continue
-            if _HALF_A_CHARACTER.search(self._text, self._at, end):  # An emoji that was cut in two.
-                value = json.loads(json.dumps(value, ensure_ascii=False).encode(errors="ignore"))
+            written = self._text[self._at : end]
+            if (whole := without_half_characters(written)) != written:
+                value = json.loads(whole)
             self._at = end
             return value
 
@@ -85,9 +88,6 @@ class JsonStream:
 
     def _read(self, at_least: int = 0) -> bool:
         more = self._file.read(max(_CHUNK, at_least))
-        self._left -= len(more)
-        if self._left < 0:
-            raise ValueError("unpacks to far more than a chat of its size does")
         if more:
             self._text, self._at = self._text[self._at :] + more, 0
         return bool(more)

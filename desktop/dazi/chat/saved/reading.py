@@ -2,6 +2,7 @@
 
 import codecs
 import gzip
+import io
 import zlib
 from collections.abc import Generator, Iterator
 from pathlib import Path
@@ -11,7 +12,7 @@ import msgspec
 
 from dazi.chat.saved.json_stream import JsonStream
 from dazi.errors import DaziError
-from dazi.files import open_text
+from dazi.files import open_text, read_lines, without_half_characters
 
 LONGEST_ENTRY = 1_000_000  # characters
 CHUNK = 65_536  # bytes
@@ -23,25 +24,46 @@ Number = Annotated[float, msgspec.Meta(ge=-1e18, le=1e18)]
 """Any finite one."""
 
 
-def is_gzip(path: Path) -> bool:
+class _Unpacking(io.RawIOBase):
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._left = max(_ALWAYS_UNPACKED, _LARGEST_EXPANSION * path.stat().st_size)
+        self._archive = gzip.GzipFile(path)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            count = self._archive.readinto(buffer)
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise DaziError(f"{self._path}: a damaged archive, or one cut short.") from error
+        self._left -= count
+        if self._left < 0:
+            raise DaziError(f"{self._path}: unpacks to far more than a chat of its size does.")
+        return count
+
+    def close(self) -> None:
+        self._archive.close()
+        super().close()
+
+
+def unpacking(path: Path) -> io.RawIOBase | None:
+    """None unless the file is gzipped."""
     with path.open("rb") as file:
-        return file.read(2) == b"\x1f\x8b"
+        return _Unpacking(path) if file.read(2) == b"\x1f\x8b" else None
 
 
 def chunks_of(path: Path) -> Generator[str, None, None]:
     """A recorder that crashed may have stopped within a character, which is left out."""
     decode = codecs.getincrementaldecoder("utf-8-sig")().decode
-    with open_text(path) as file:
+    with open_text(path, unpacking(path)) as file:
         while chunk := file.buffer.read(CHUNK):
             yield decode(chunk)
 
 
 def lines_of(path: Path) -> Iterator[str]:
-    with open_text(path) as file:
-        while line := file.readline(LONGEST_ENTRY):
-            if len(line) == LONGEST_ENTRY:
-                raise DaziError(f"{path}: a line is longer than {LONGEST_ENTRY:,} characters.")
-            yield line
+    return read_lines(path, LONGEST_ENTRY, unpacking(path))
 
 
 def typed_entries(path: Path, shape: type[T], is_array: bool) -> Iterator[T]:
@@ -54,9 +76,10 @@ def _typed_lines(path: Path, shape: type[T]) -> Iterator[T]:
     for number, line in enumerate(lines_of(path), 1):
         try:
             if not line.isspace():
-                yield decode(line)
+                yield decode(without_half_characters(line))
         except (msgspec.DecodeError, RecursionError) as error:
-            raise DaziError(f"{path}, line {number}: {error}.") from error
+            cause = "nested too deeply" if isinstance(error, RecursionError) else error
+            raise DaziError(f"{path}, line {number}: {cause}.") from error
 
 
 def typed_elements(path: Path, shape: type[T], key: str = "") -> Iterator[T]:
@@ -68,16 +91,11 @@ def typed_elements(path: Path, shape: type[T], key: str = "") -> Iterator[T]:
 
 
 def json_elements(path: Path, key: str = "") -> Iterator[Any]:
-    """Those of the array that a document is, or holds under this key. It may be gzipped."""
-    most = max(_ALWAYS_UNPACKED, _LARGEST_EXPANSION * path.stat().st_size)
+    """Those of the array that a document is, or holds under this key."""
     count = 0
     try:
-        with (
-            gzip.open(path, "rt", encoding="utf-8-sig")
-            if is_gzip(path)
-            else open_text(path) as file
-        ):
-            document = JsonStream(file, most)
+        with open_text(path, unpacking(path)) as file:
+            document = JsonStream(file)
             if key:
                 document.find(key)
             for element in document.elements():
@@ -85,7 +103,6 @@ def json_elements(path: Path, key: str = "") -> Iterator[Any]:
                 yield element
             if not key and document.peek():
                 raise ValueError("more follows the end of the list")
-    except (ValueError, EOFError, zlib.error, gzip.BadGzipFile) as error:
-        cause = error if type(error) is ValueError else "a damaged archive, or one cut short"
+    except ValueError as error:
         place = f", after comment {count}" if count else ""
-        raise DaziError(f"{path}{place}: {cause}.") from error
+        raise DaziError(f"{path}{place}: {error}.") from error

@@ -1,6 +1,7 @@
 """The fields of a character card that Dazi reads. Any others are passed over."""
 
 import re
+import unicodedata
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,13 +10,14 @@ from pydantic import AliasChoices, BeforeValidator, Field, field_validator
 from dazi.errors import DaziError
 from dazi.files import Record, checked, key_as_written
 from dazi.learn.cards.container import unpack
+from dazi.persona import MOST_LORE
 
 
 def _as_text(value: object) -> object:
     if isinstance(value, list) and all(isinstance(line, str) for line in value):
         value = "\n".join(value)
-    if isinstance(value, str):  # An emoji that was cut in two cannot be saved.
-        return "\n".join(value.encode(errors="ignore").decode().splitlines())
+    if isinstance(value, str):
+        return "\n".join(unicodedata.normalize("NFC", value).splitlines())
     return value
 
 
@@ -55,11 +57,13 @@ class Entry(Record):
     def needs_a_second_key(self) -> bool:
         """In SillyTavern's logics 1 and 2, the second keys rule the entry out."""
         logic = self.extensions.get("selectiveLogic") if isinstance(self.extensions, dict) else 0
-        return self.selective and logic not in (1, 2)
+        return self.selective and logic not in (1, 2, "1", "2")
 
 
 class Lorebook(Record):
-    entries: Annotated[tuple[Entry, ...], BeforeValidator(_as_list)] = ()
+    entries: Annotated[
+        tuple[Entry, ...], Field(max_length=MOST_LORE), BeforeValidator(_as_list)
+    ] = ()
 
 
 class Card(Record):

@@ -3,46 +3,50 @@
 import base64
 import io
 import json
+import struct
+import warnings
 import zipfile
 from pathlib import Path
 from typing import Any
 
-from PIL import Image, PngImagePlugin, UnidentifiedImageError
+from PIL import Image, ImageOps, PngImagePlugin, UnidentifiedImageError
 
 from dazi.errors import DaziError
-from dazi.files import open_text
+from dazi.files import LONGEST_TEXT, json_fault, read_text, without_half_characters
 from dazi.learn.cards.archive import Archive
 
 CARD_SUFFIXES = (".png", ".json", ".charx")
 
-_LARGEST_CARD = 16_000_000  # bytes of JSON
-_LARGEST_PICTURE = 64_000_000  # pixels
+_LARGEST_FILE = 100_000_000  # bytes of a picture
+_LARGEST_PICTURE, _LARGEST_ANIMATION = 64_000_000, 500_000_000  # pixels
+_PICTURE_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP")
+_PICTURE_FAULTS = (
+    *(OSError, ValueError, SyntaxError, EOFError, IndexError),
+    *(struct.error, Image.DecompressionBombError),
+)
 _PLAIN_PICTURE = ("RGB", (400, 600), "#7c6cf0")
 
-PngImagePlugin.MAX_TEXT_CHUNK = _LARGEST_CARD * 4 // 3  # Pillow's own limit is 1 MB.
+PngImagePlugin.MAX_TEXT_CHUNK = LONGEST_TEXT * 4 // 3  # Pillow's own limit is 1 MB.
 
 
 def unpack(path: Path) -> object:
     """The kind of file is told by its content."""
     with path.open("rb") as file:
         opening = file.read(4)
-    text: str | bytes
     if opening == b"\x89PNG":
         text = _from_picture(path)
     elif opening.startswith(b"PK") or zipfile.is_zipfile(path):  # A CHARX may follow a JPEG.
-        with Archive(path, _LARGEST_CARD) as archive:
-            text = archive.read("card.json")
+        with Archive(path, LONGEST_TEXT) as archive:
+            text = archive.read_text("card.json")
     elif opening.startswith((b"\xff\xd8", b"RIFF", b"GIF8")):
         raise DaziError(f"{path}: this picture is no PNG and holds no card. Get the original PNG.")
     else:
-        with open_text(path) as file:
-            text = file.read(_LARGEST_CARD + 1)
-    if len(text) > _LARGEST_CARD:
-        raise DaziError(f"{path}: the card is larger than {_LARGEST_CARD // 1_000_000} MB.")
+        text = read_text(path)
     try:
-        return json.loads(text, strict=False)
+        return json.loads(without_half_characters(text), strict=False)
     except (ValueError, RecursionError) as error:
-        raise DaziError(f"{path}: the card is not valid JSON ({error}).") from error
+        cause = error if isinstance(error, json.JSONDecodeError) else json_fault(error)
+        raise DaziError(f"{path}: the card is not valid JSON ({cause}).") from error
 
 
 def pack(fields: dict[str, Any], suffix: str, picture: Path | None) -> bytes:
@@ -62,12 +66,12 @@ def pack(fields: dict[str, Any], suffix: str, picture: Path | None) -> bytes:
         chunks = PngImagePlugin.PngInfo()
         for name, version in (("chara", 2), ("ccv3", 3)):
             chunks.add_text(name, base64.b64encode(as_json(version)).decode())
-        image = _loaded(picture).convert("RGBA") if picture else Image.new(*_PLAIN_PICTURE)
+        image = _upright(picture) if picture else Image.new(*_PLAIN_PICTURE)
         image.save(packed, "PNG", pnginfo=chunks)
     return packed.getvalue()
 
 
-def _from_picture(path: Path) -> str | bytes:
+def _from_picture(path: Path) -> str:
     chunks = {str(name).lower(): text for name, text in _loaded(path).info.items()}
     text: str = chunks.get("ccv3") or chunks.get("chara", "")
     if not text:
@@ -76,22 +80,37 @@ def _from_picture(path: Path) -> str | bytes:
             "so get the original file."
         )
     try:
-        return text if text.lstrip().startswith("{") else base64.b64decode(text + "==")
+        if not text.lstrip().startswith("{"):
+            return base64.b64decode(text + "==").decode("utf-8-sig")
+        # Pillow reads the older chunks as Latin-1, and programs put UTF-8 in them all the same.
+        return text if isinstance(text, PngImagePlugin.iTXt) else text.encode("latin-1").decode()
     except ValueError as error:
-        raise DaziError(f"{path}: the card in this picture is damaged.") from error
+        raise DaziError(f"{path}: the card in this picture is damaged, or not UTF-8.") from error
+
+
+def _upright(path: Path) -> Image.Image:
+    """Without a photo's own data, such as where it was taken."""
+    image = ImageOps.exif_transpose(_loaded(path)).convert("RGBA")
+    image.info = {}
+    return image
 
 
 def _loaded(path: Path) -> Image.Image:
     """Text may follow the pixels, so all of the file is read."""
-    with path.open("rb") as file:
+    if path.stat().st_size > _LARGEST_FILE:
+        raise DaziError(f"{path}: the picture is larger than {_LARGEST_FILE // 1_000_000} MB.")
+    with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
         try:
-            image = Image.open(file)
-            if image.width * image.height > _LARGEST_PICTURE:
+            image = Image.open(file, formats=_PICTURE_FORMATS)
+            pixels = image.width * image.height
+            if pixels > _LARGEST_PICTURE:
                 raise ValueError(f"more than {_LARGEST_PICTURE // 1_000_000} megapixels")
+            if pixels * getattr(image, "n_frames", 1) > _LARGEST_ANIMATION:
+                raise ValueError(f"more than {_LARGEST_ANIMATION // 1_000_000} megapixels in all")
             getattr(image, "text", None)  # This reads on to the last frame of an animation.
             image.load()
         except UnidentifiedImageError as error:
             raise DaziError(f"{path}: the picture is damaged, or is no picture.") from error
-        except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+        except _PICTURE_FAULTS as error:
             raise DaziError(f"{path}: the picture is damaged or too large ({error}).") from error
     return image

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from dazi.errors import DaziError
+from dazi.files import write_atomically
 from dazi.learn.cards.card import Card
 from dazi.learn.cards.container import CARD_SUFFIXES, pack
 from dazi.persona import Persona, key_pattern, profile_statements
@@ -25,14 +26,14 @@ def write_card(persona: Persona, path: Path, picture: Path | None = None) -> Non
         raise DaziError(f"{path}: only a PNG card takes a picture.")
     whole = persona.model_dump(mode="json", exclude=_LOCAL)
     fields = _fields(persona) | {"extensions": {_OWN_EXTENSION: whole}}
-    path.write_bytes(pack(fields, suffix, picture))
+    write_atomically(path, pack(fields, suffix, picture))
 
 
 def exported_persona(card: Card) -> Persona | None:
     """The persona that a card was made from, unless the card has been edited since."""
     try:
         persona = Persona.model_validate(card.extensions[_OWN_EXTENSION])
-    except (TypeError, KeyError, ValidationError):
+    except (TypeError, KeyError, ValidationError, RecursionError):
         return None
     unedited = Card.model_validate(_fields(persona) | {"extensions": card.extensions})
     return persona.model_copy(update=dict.fromkeys(_LOCAL, "")) if unedited == card else None

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from copy import copy
 from pathlib import Path
+from typing import Any
 
 import regex
 from pydantic import ValidationError
 
 from dazi.errors import DaziError
+from dazi.files import checked
 from dazi.gate.speakable import sentences
 from dazi.learn.cards.card import Card, Entry, open_card
 from dazi.learn.cards.dialogue import Dialogue
@@ -19,13 +21,13 @@ from dazi.learn.cards.orders import is_order
 from dazi.learn.cards.outline import outline
 from dazi.learn.profile import profile_from, settled
 from dazi.models import Models
-from dazi.persona import Example, Lore, Persona, unknown_host
+from dazi.persona import LONGEST_ENTRY, Example, Lore, Persona, unknown_host
 from dazi_models.catalogue import Language
 from dazi_models.text import join, main_language, words
 
-_LONGEST_NAME, _LONGEST_PIECE, _LONGEST_ENTRY = 80, 400, 2000  # characters
-_LONGEST_FIELD = 200_000
-_MOST_TOLD, _MOST_LABELS, _MOST_TRAITS, _MOST_EXAMPLES, _MOST_ENTRIES = 300, 40, 8, 500, 5000
+_LONGEST_NAME, _LONGEST_PIECE = 80, 400  # characters
+_LONGEST_FIELD, _LONGEST_CARD = 200_000, 4_000_000
+_MOST_TOLD, _MOST_LABELS, _MOST_TRAITS, _MOST_EXAMPLES, _MOST_NAMES = 300, 40, 8, 500, 20
 _WORDING = {
     "en": {"friend": "friend", "hello": "hello!", "style": "Your manner: {}.", "comma": ", "},
     "zh": {"friend": "朋友", "hello": "你好！", "style": "你的性格：{}。", "comma": "、"},
@@ -53,12 +55,9 @@ def read_card(path: Path, models: Models, name: str = "") -> Persona:
         raise DaziError(f"{path}: name is blank. Give the character one with --name.")
     if max(map(len, names)) > _LONGEST_NAME:
         raise DaziError(f"{path}: name is longer than {_LONGEST_NAME} characters.")
-    for field in ("description", "personality", "scenario", "first_mes", "mes_example"):
-        if len(getattr(card, field)) > _LONGEST_FIELD:
-            raise DaziError(f"{path}: {field} is longer than {_LONGEST_FIELD:,} characters.")
-    if len(card.character_book.entries) > _MOST_ENTRIES:
-        raise DaziError(f"{path}: character_book has more than {_MOST_ENTRIES:,} entries.")
-    return _Reader(card, names, name.strip() or card.nickname.strip() or names[0]).persona(models)
+    _check_lengths(card, path)
+    reader = _Reader(card, names, name.strip() or card.nickname.strip() or names[0])
+    return checked(reader.fields(models), Persona, str(path))
 
 
 def left_out_of(path: Path) -> list[str]:
@@ -80,7 +79,7 @@ class _Reader:
         self._told: list[str] = []
         self._background: list[str] = []
 
-    def persona(self, models: Models) -> Persona:
+    def fields(self, models: Models) -> dict[str, Any]:
         card = self._card
         description, more_examples = self._dialogue.split_off(card.description)
         description, personality = self._expanded(description), self._expanded(card.personality)
@@ -103,19 +102,20 @@ class _Reader:
         entries = sorted(
             card.character_book.entries, key=lambda e: (-e.priority, e.insertion_order)
         )
-        return Persona(
-            name=self._names[0],
-            aliases=tuple(dict.fromkeys(one for one in self._names if one != self._names[0])),
-            language=self._language,
-            style=traits and self._wording["style"].format(traits),
-            facts=tuple(facts),
-            profile=profile_from(facts) | self._profile,
-            examples=tuple(dict.fromkeys(self._examples(more_examples)))[:_MOST_EXAMPLES],
-            lore=(
+        name, *aliases = [*dict.fromkeys(self._names)][:_MOST_NAMES]
+        return {
+            "name": name,
+            "aliases": aliases,
+            "language": self._language,
+            "style": traits and self._wording["style"].format(traits),
+            "facts": facts,
+            "profile": profile_from(facts) | self._profile,
+            "examples": [*dict.fromkeys(self._examples(more_examples))][:_MOST_EXAMPLES],
+            "lore": [
                 *(Lore(text=text) for text in _passages(background)),
                 *(lore for one in entries if one.enabled for lore in self._lore(one, reteller)),
-            ),
-        )
+            ],
+        }
 
     def _first_names(self, description: str) -> list[str]:
         return [
@@ -155,7 +155,7 @@ class _Reader:
         for text in (self._card.mes_example, more):
             yield from self._dialogue.examples(text)
         for greeting in (self._card.first_mes, *self._card.alternate_greetings[:_MOST_EXAMPLES]):
-            if spoken := self._dialogue.spoken(greeting[:_LONGEST_FIELD]):
+            if spoken := self._dialogue.spoken(greeting):
                 yield Example(comment=self._wording["hello"], reply=spoken)
 
     def _lore(self, entry: Entry, reteller: Reteller) -> Iterator[Lore]:
@@ -188,6 +188,22 @@ class _Reader:
         return expand(text, self._called, unknown_host(self._language).name)
 
 
+def _check_lengths(card: Card, path: Path) -> None:
+    entries = card.character_book.entries
+    fields = ("description", "personality", "scenario", "first_mes", "mes_example")
+    texts = [
+        *((field, getattr(card, field)) for field in fields),
+        *(("alternate_greetings", text) for text in card.alternate_greetings),
+        *(("character_book", one.content) for one in entries),
+        *(("character_book", " ".join(one.keys + one.secondary_keys)) for one in entries),
+    ]
+    for field, text in texts:
+        if len(text) > _LONGEST_FIELD:
+            raise DaziError(f"{path}: {field} is longer than {_LONGEST_FIELD:,} characters.")
+    if sum(len(text) for _, text in texts) > _LONGEST_CARD:
+        raise DaziError(f"{path}: its texts are longer than {_LONGEST_CARD:,} characters in all.")
+
+
 def _gives_orders(persona: Persona) -> bool:
     texts = [persona.style, *map(str, persona.statements()), *(one.text for one in persona.lore)]
     return any(is_order(line) for text in texts for line in sentences(text))
@@ -197,9 +213,9 @@ def _passages(lines: Iterable[str]) -> Iterator[str]:
     """Sentences that give no orders, joined into texts of the length that a persona allows."""
     passage = ""
     for line in lines:
-        if len(line) > _LONGEST_ENTRY or is_order(line):
+        if len(line) > LONGEST_ENTRY or is_order(line):
             continue
-        if len(passage) + len(line) >= _LONGEST_ENTRY:
+        if len(passage) + len(line) >= LONGEST_ENTRY:
             yield passage
             passage = ""
         passage = join([passage, line])

@@ -1,6 +1,7 @@
 """A TXT or EPUB file as paragraphs of quotations and narration."""
 
 import statistics
+import unicodedata
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from pathlib import Path
 import regex
 
 from dazi.errors import DaziError
+from dazi.files import NotText, read_text
 from dazi.learn.novel.epub import paragraphs_of_epub
 from dazi.learn.novel.quotes import Splitter
 from dazi_models.catalogue import Language
@@ -55,18 +57,14 @@ def read_book(path: Path, encoding: str = "utf-8") -> Book:
 
 def _text_of(path: Path, encoding: str) -> str:
     try:
-        with path.open(encoding=encoding) as file:
-            text = file.read(_LARGEST_BOOK + 1)
+        return read_text(path, _LARGEST_BOOK, encoding).removeprefix("\ufeff")
     except LookupError as error:
         raise DaziError(f"{path}: {encoding} is not a known encoding.") from error
-    except UnicodeError as error:
+    except NotText as error:
         raise DaziError(
             f"{path}: not {encoding.upper()} text. Save it as UTF-8, or name its encoding, "
-            "such as --encoding gb18030."
+            "such as --encoding gb18030, utf-16 or cp1252."
         ) from error
-    if len(text) > _LARGEST_BOOK:
-        raise DaziError(f"{path}: longer than {_LARGEST_BOOK:,} characters.")
-    return text.removeprefix("\ufeff")
 
 
 def _paragraphs(lines: list[str]) -> Iterator[str]:
@@ -101,7 +99,8 @@ def _unwrapped(lines: list[str]) -> str:
 
 
 def _tidy(paragraph: str) -> str:
-    return " ".join(_NOT_TEXT.sub("", paragraph).replace("--", "—").split())
+    text = unicodedata.normalize("NFC", _NOT_TEXT.sub("", paragraph))
+    return " ".join(text.replace("--", "—").split())
 
 
 def _story(paragraphs: list[str]) -> list[str]:

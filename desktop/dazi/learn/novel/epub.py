@@ -13,6 +13,7 @@ from dazi.errors import DaziError
 from dazi.learn.cards.archive import Archive
 
 _LARGEST_TEXT = 60_000_000  # bytes
+_MOST_TAGS = 2_000_000
 _LOCKS = "META-INF/encryption.xml"
 _BLOCKS = ("p", "div", "br", "li", "tr", "blockquote", "section", *(f"h{n}" for n in range(1, 7)))
 _NOT_THE_STORY = ("head", "script", "style", "nav", "aside", "sup", "rt", "rp")
@@ -22,10 +23,18 @@ _BREAK = "\u2029"
 
 def paragraphs_of_epub(path: Path) -> list[str]:
     with Archive(path, _LARGEST_TEXT) as archive:
+        tags_left = _MOST_TAGS
+
+        def markup(name: str) -> str:
+            nonlocal tags_left
+            text = archive.read_text(name)
+            if (tags_left := tags_left - 1 - text.count("<")) < 0:
+                raise DaziError(f"{path}: holds more than {_MOST_TAGS:,} tags.")
+            return text
 
         def elements(name: str, *tags: str) -> list[list[Element]]:
             try:
-                root = fromstring(archive.read(name))
+                root = fromstring(markup(name).lstrip())
             except (ParseError, ValueError, LookupError) as error:
                 raise DaziError(f"{path}: {name} is not valid XML ({error}).") from error
             return [root.findall(f".//{{*}}{tag}") for tag in tags]
@@ -42,15 +51,15 @@ def paragraphs_of_epub(path: Path) -> list[str]:
         locks = elements(_LOCKS, "CipherReference")[0] if _LOCKS in archive else []
         if {unquote(lock.get("URI", "")) for lock in locks}.intersection(chapters):
             raise DaziError(f"{path}: the book is locked with DRM.")
-        try:
-            pages = [archive.read(name).decode("utf-8-sig") for name in chapters]
-        except UnicodeDecodeError as error:
-            raise DaziError(f"{path}: a chapter is not UTF-8 text.") from error
-    return [paragraph for page in pages for paragraph in _paragraphs(page)]
+        pages = [(name, markup(name)) for name in chapters]
+    return [text for name, page in pages for text in _paragraphs(page, f"{path}: {name}")]
 
 
-def _paragraphs(page: str) -> list[str]:
-    root = lxml.etree.fromstring(page.encode() or b" ", lxml.html.HTMLParser(encoding="utf-8"))
+def _paragraphs(page: str, where: str) -> list[str]:
+    parser = lxml.html.HTMLParser(encoding="utf-8")
+    root = lxml.etree.fromstring(page.encode() or b" ", parser)
+    if any(fault.type_name == "ERR_RESOURCE_LIMIT" for fault in parser.error_log):
+        raise DaziError(f"{where} is nested too deeply, or has too long a text.")
     if root is None:
         return []
     lxml.etree.strip_elements(root, *_NOT_THE_STORY, with_tail=False)

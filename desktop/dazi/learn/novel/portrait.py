@@ -15,7 +15,7 @@ from dazi.learn.novel.circle import circle_of
 from dazi.learn.novel.turns import Turn, turns_in
 from dazi.learn.profile import MOST_FACTS, facts_from, profile_from
 from dazi.models import Models
-from dazi.persona import Example, Persona
+from dazi.persona import MOST_ALIASES, Example, Persona
 from dazi.settings import read_settings
 from dazi_models.catalogue import Language
 from dazi_models.speakers import NARRATOR, TITLES_OF_WOMEN, Cast, Line, Mentions
@@ -84,7 +84,7 @@ def persona_from(book: Book, character: Character, progress: Callable[[int, int]
     progress(_STEPS, _STEPS)
     return Persona(
         name=character.name,
-        aliases=tuple(alias for alias in character.aliases if alias not in NARRATOR),
+        aliases=tuple(alias for alias in character.aliases if alias not in NARRATOR)[:MOST_ALIASES],
         language=book.language,
         style=_style(own, book.language),
         facts=(*circle.facts(), *facts)[:MOST_FACTS],

@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from dazi.learn.recordings.pairs import Pair
+from dazi_models.saving import replacing
 
 T = TypeVar("T")
 Write = Callable[[object], object]
 
 PAIRS_FILE = "pairs.jsonl"
 EXPORTS = (PAIRS_FILE, "dialogues.jsonl", "addressee.jsonl", "response.jsonl")
+REPORT_FILE = "report.html"
 _COMMENTS_A_ROW, _REPLIES_A_ROW = 10, 24
 _DRAWN_FROM = 5000
 _NEXT_TURN_WITHIN = 180.0  # seconds from a reply to that viewer's next comment
@@ -95,11 +97,7 @@ def _lineup(right: str, others: list[str], size: int, draw: random.Random) -> tu
 
 @contextmanager
 def _json_lines(file: Path) -> Iterator[Write]:
-    """The file is replaced only once it is whole."""
-    draft = file.with_suffix(".tmp")
-    try:
-        with draft.open("w", encoding="utf-8", newline="\n") as lines:
-            yield lambda row: print(json.dumps(row, ensure_ascii=False), file=lines)
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)
+    with replacing(file) as out:
+        yield lambda row: out.write(
+            f"{json.dumps(row, ensure_ascii=False)}\n".encode(errors="replace")
+        )

@@ -5,28 +5,28 @@ from contextlib import ExitStack
 from functools import partial
 
 from dazi.errors import DaziError
+from dazi.files import checked
 from dazi.learn.profile import name_from, settled
 from dazi.learn.recordings.anonymising import Anonymiser
 from dazi.learn.recordings.bench import Bench, Setup, open_bench
 from dazi.learn.recordings.choices import ranker_from
-from dazi.learn.recordings.exports import export
+from dazi.learn.recordings.exports import EXPORTS, REPORT_FILE, export
 from dazi.learn.recordings.finding import find_recordings
 from dazi.learn.recordings.job import Counts, Job, Meter, Outcome, Progress, Skipped
 from dazi.learn.recordings.pairs import Pair
-from dazi.learn.recordings.portrait import portrait, save_portrait
+from dazi.learn.recordings.portrait import AS_WRITTEN, portrait, save_portrait
 from dazi.learn.recordings.report import tally, write_report
 from dazi.learn.recordings.runners import Cluster, Local, connected
 from dazi.learn.recordings.streams import Streams
 from dazi.learn.recordings.workbook import Workbook, open_workbook
-from dazi.persona import unknown_host
+from dazi.persona import Persona, unknown_host
 
 _MOST_FACTS = 300
 
 
 def carry_out(job: Job, progress: Callable[[Progress], None]) -> Outcome:
     recordings, skipped = find_recordings(job)
-    if job.out.is_file():
-        raise DaziError(f"{job.out}: is a file. The results need a folder.")
+    _check(job)
     meter = Meter(progress)
     with ExitStack() as stack:
         client = stack.enter_context(connected(job.scheduler)) if job.scheduler else None
@@ -49,6 +49,17 @@ def carry_out(job: Job, progress: Callable[[Progress], None]) -> Outcome:
         outcome = _write(job, streams, skipped, bench, workbook)
     meter.finish()
     return outcome
+
+
+def _check(job: Job) -> None:
+    """Before hours of work."""
+    if job.name.strip():
+        checked({"name": job.name}, Persona, str(job.out))
+    if job.out.is_file():
+        raise DaziError(f"{job.out}: is a file. The results need a folder.")
+    for file in (job.out / name for name in (*EXPORTS, REPORT_FILE)):
+        if file.exists() and not (job.out / AS_WRITTEN).exists():
+            raise DaziError(f"{file}: the results would overwrite it. Choose another folder.")
 
 
 def _write(
@@ -86,7 +97,7 @@ def _write(
     ]
     if persona_file.name != "persona.toml":
         notes.append(f"persona.toml has your own changes, so the new one is {persona_file.name}.")
-    outcome = Outcome(counts, tuple(skipped), tuple(notes), persona_file, job.out / "report.html")
+    outcome = Outcome(counts, tuple(skipped), tuple(notes), persona_file, job.out / REPORT_FILE)
     write_report(outcome, persona, ranker, counted, streams.all, workbook)
     return outcome
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dazi.attention.pool import merge_key
 from dazi.chat.comment import Comment
-from dazi.files import write_atomically
+from dazi.files import read_text, write_atomically
 from dazi.gate.speakable import LONGEST_REPLY
 from dazi.learn.profile import profile_from
 from dazi.learn.recordings.anonymising import Anonymiser, without_the_call
@@ -15,7 +15,7 @@ from dazi.learn.recordings.bench import Bench
 from dazi.learn.recordings.pairs import Pair
 from dazi.names import Names
 from dazi.persona import Example, Persona
-from dazi.persona_file import write_persona
+from dazi.persona_file import persona_text
 from dazi.recent import Recent
 from dazi_models.catalogue import Language
 from dazi_models.learnt import Learnt
@@ -23,7 +23,7 @@ from dazi_models.onnx_session import Floats
 
 LEARNT_FOLDER = "learnt"
 _MOST_REPLIES = 5000
-_AS_WRITTEN = "personas.sha256"
+AS_WRITTEN = Path(LEARNT_FOLDER, "personas.sha256")
 
 
 def portrait(
@@ -45,13 +45,14 @@ def save_portrait(persona: Persona, ranker: Floats, bench: Bench, out: Path) -> 
     learnt.save_ranker(ranker)
     learnt.save_vectors(comments, bench.models.encoder.encode(comments))
 
-    record, draft = out / LEARNT_FOLDER / _AS_WRITTEN, out / LEARNT_FOLDER / "draft.toml"
-    own = record.read_text(encoding="utf-8").split() if record.exists() else []
+    own = read_text(out / AS_WRITTEN).split() if (out / AS_WRITTEN).exists() else []
     later = (out / f"persona-{number}.toml" for number in itertools.count(2))
     files = itertools.chain([out / "persona.toml"], later)
-    write_persona(persona, draft, afresh=True)
-    write_atomically(record, "\n".join(dict.fromkeys([*own, _digest(draft)])))
-    return draft.replace(next(file for file in files if not file.exists() or _digest(file) in own))
+    file = next(file for file in files if not file.exists() or _digest(file.read_bytes()) in own)
+    content = persona_text(persona, file).encode()
+    write_atomically(out / AS_WRITTEN, "\n".join(dict.fromkeys([*own, _digest(content)])))
+    write_atomically(file, content)
+    return file
 
 
 def _reply_bank(pairs: Iterable[Pair], streamer: Names, viewers: Anonymiser) -> Iterable[Example]:
@@ -68,5 +69,5 @@ def _reply_bank(pairs: Iterable[Pair], streamer: Names, viewers: Anonymiser) -> 
     return bank.values()
 
 
-def _digest(file: Path) -> str:
-    return hashlib.sha256(file.read_bytes()).hexdigest()
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

@@ -1,6 +1,7 @@
 """SRT, VTT and ASS files as timed speech."""
 
 import html
+import unicodedata
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -11,12 +12,17 @@ import regex
 
 from dazi.errors import DaziError
 from dazi.events import Heard
-from dazi.files import open_text
+from dazi.files import read_text
 from dazi.gate.speakable import ends_sentence
 from dazi_models.text import join, words
 
 _LARGEST = 50_000_000  # characters
+_LONGEST_BLOCK = 20_000  # from one cue's times to the next
 _LONGEST_CUE = 1000
+_READ_FOR_FORMAT = 100_000
+_FORMATS = ("srt", "vtt", "ass", "ssa")
+# A drawing, or text that moves across the picture: that is chat which was burnt in.
+_NOT_SPEECH = regex.compile(r"\\p[1-9]|\\move")
 _NOT_SPOKEN = regex.compile(
     r"<[\d:.]+>|[^\P{Cc}\s]|♪[^♪]*♪|♪"
     r"|\[[^\[\]]*\]:?|\([^()]*\)|（[^（）]*）"  # sounds, and speakers' labels
@@ -38,19 +44,21 @@ def read_subtitles(path: Path) -> list[Heard]:
 
 
 def _events(path: Path) -> list[pysubs2.SSAEvent]:
-    with open_text(path) as file:
-        text = file.read(_LARGEST + 1)
-    if len(text) > _LARGEST:
-        raise DaziError(f"{path}: larger than {_LARGEST // 1_000_000} MB.")
-    if text.lstrip().startswith("WEBVTT"):  # pysubs2 would add these to the cue before them.
-        text = _CUE_NAME.sub("", _NOTES.sub("", text))
+    text = unicodedata.normalize("NFC", read_text(path, _LARGEST))
     try:
+        kind = pysubs2.formats.autodetect_format(text[:_READ_FOR_FORMAT])
+        if kind not in _FORMATS:
+            raise ValueError(kind)
+        if kind in ("srt", "vtt") and max(map(len, text.split("-->"))) > _LONGEST_BLOCK:
+            raise DaziError(f"{path}: a cue is longer than {_LONGEST_BLOCK:,} characters.")
+        if kind == "vtt":  # pysubs2 would add these to the cue before them.
+            text = _CUE_NAME.sub("", _NOTES.sub("", text))
         with warnings.catch_warnings(action="ignore"):
-            events = pysubs2.SSAFile.from_string(text)
+            events = pysubs2.SSAFile.from_string(text, kind)
     except (pysubs2.exceptions.Pysubs2Error, ValueError, LookupError, TypeError) as error:
         raise DaziError(f"{path}: not SRT, VTT or ASS subtitles, or damaged.") from error
-    # Text that moves across the picture is chat that was burnt in.
-    spoken = (event for event in events if event.is_text and "\\move" not in event.text)
+    lines = (event for event in events if not event.is_comment and len(event.text) < _LONGEST_BLOCK)
+    spoken = (event for event in lines if not _NOT_SPEECH.search(event.text))
     # A line may be drawn several times over, for an outline or a glow.
     once = {(event.start, event.plaintext): event for event in spoken}
     return sorted(once.values(), key=lambda event: event.start)

@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 from rapidfuzz import fuzz, process
 
 from dazi.errors import DaziError
-from dazi.files import read_json_lines
+from dazi.files import read_json_lines, write_atomically
 from dazi.learn.recordings.anonymising import STAND_IN
 from dazi.learn.recordings.exports import PAIRS_FILE, Sample
 from dazi.learn.recordings.pairs import Pair
@@ -132,7 +132,7 @@ def _split(rows: list[Row], file: Path) -> tuple[list[Row], list[Row]]:
 def _in_a_child(job: TuningJob, report: Report) -> Tuned:
     """So torch and its memory never enter the app."""
     job_file, log_file = job.work / "job.json", job.work / "tuning.log"
-    job_file.write_bytes(JOB.dump_json(job))
+    write_atomically(job_file, JOB.dump_json(job))
     command = [sys.executable, "-m", "dazi_models.training.streamer", str(job_file)]
     report("measuring", 0, None)
     with (

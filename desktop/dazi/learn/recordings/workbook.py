@@ -132,6 +132,8 @@ def open_workbook(out: Path) -> Iterator[Workbook]:
                 yield Workbook(db)
     except Timeout as error:
         raise DaziError(f"{out}: another job is writing to this folder.") from error
+    except sqlite3.OperationalError as error:  # A full disk, most often.
+        raise DaziError(f"{file}: {error}. What is done is kept.") from error
     except sqlite3.Error as error:
         raise DaziError(f"{file}: {error}. Delete it to start the job afresh.") from error
 
