@@ -31,7 +31,7 @@ def test_the_second_time_installs_nothing_until_the_versions_change(run):
     assert [run.install(gpu=False), run.install(gpu=False)] == [True, False]
     (run.ROOT / "constraints.txt").write_text("numpy==9")
     assert run.install(gpu=False)
-    assert len(run.calls) == 2
+    assert [call[-1] for call in run.calls] == [".[dev]", "pynput"] * 2
 
 
 def test_an_interrupted_installation_is_taken_up_again(run, monkeypatch):
@@ -43,19 +43,19 @@ def test_an_interrupted_installation_is_taken_up_again(run, monkeypatch):
 
 def test_nvidia_wheels_go_in_last_and_come_out_before_the_cpu_ones_return(run):
     run.install(gpu=True)
-    removal, last = run.calls[-2:]
+    _, removal, last, _ = run.calls
     assert removal[0] == "uninstall"
     assert set(run.CPU_WHEELS) < set(removal)
     assert last[-3:] == ("--no-deps", *run.GPU_WHEELS)
     run.calls.clear()
     run.install(gpu=False)
-    assert [call[0] for call in run.calls] == ["uninstall", "install"]
+    assert [call[0] for call in run.calls] == ["uninstall", "install", "install"]
 
 
 def test_nvidia_wheels_that_do_not_install_give_way_to_the_cpu_ones(run, monkeypatch, capsys):
     monkeypatch.setattr(run, "pip", lambda *step: run.calls.append(step) or "gpu]" not in step[-1])
     assert run.install(gpu=True)
-    assert run.calls[-1][-1] == ".[dev]"
+    assert run.calls[-2][-1] == ".[dev]"
     assert "uses the CPU" in capsys.readouterr().err
 
 

@@ -30,6 +30,9 @@ class Model:
     tier: str = "small"
     languages: tuple[Language, ...] = ("en", "zh")
     licence: str = ""
+    converted: str = ""
+    """The hub id of a copy in the runtime's format, for an installation that cannot convert."""
+    converted_for_cuda: str = ""
 
     @property
     def is_local(self) -> bool:

@@ -1,16 +1,19 @@
 """Fetch a model's files from the hub, going on from where an earlier try stopped."""
 
+import errno
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
-from huggingface_hub import hf_hub_download, model_info
+from huggingface_hub import constants, hf_hub_download, model_info
 
 from dazi_models import ModelError
 from dazi_models.catalogue import Model
 
 log = logging.getLogger(__name__)
+
+constants.HF_HUB_DISABLE_XET = True  # That way of fetching starts a broken-off file over.
 
 _SMALL_FILES = ("*.json", "*.txt", "*.model", "*.jinja")
 # A repository often holds its weights several times. The first form found is taken.
@@ -28,9 +31,14 @@ def download(model: Model, folder: Path) -> Path:
     return folder / subfolder
 
 
-def download_size(model: Model) -> int:
+def needed_files(model: Model) -> dict[PurePosixPath, int]:
+    """Each with its size."""
     with _explained(model):
-        return 0 if model.is_local else sum(_listing(model)[1].values())
+        return _listing(model)[1]
+
+
+def download_size(model: Model) -> int:
+    return 0 if model.is_local else sum(needed_files(model).values())
 
 
 def _address(model: Model) -> tuple[str, PurePosixPath]:
@@ -52,6 +60,8 @@ def _explained(model: Model) -> Iterator[None]:
     try:
         yield
     except OSError as error:  # The hub client's and requests' errors are all OSErrors.
+        if error.errno == errno.ENOSPC:
+            raise
         status = getattr(getattr(error, "response", None), "status_code", None)
         cause = f"the hub answered {status}" if status else error.strerror or "no connection"
         raise ModelError(

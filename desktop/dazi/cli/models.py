@@ -18,6 +18,7 @@ def show(options: Namespace) -> None:
     for name in {**catalogue(), **installed}:
         files = [file for folder in installed.get(name, []) for file in folder.rglob("*")]
         state = f"{sum(file.stat().st_size for file in files) // 10**6} MB" if files else "-"
+        state += ", bundled" if any(file.parent.parent == store.BUNDLED for file in files) else ""
         state += ", chosen" if name in chosen else ""
         if model := catalogue().get(name):
             rows.append(

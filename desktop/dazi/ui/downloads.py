@@ -77,11 +77,14 @@ class Downloads(QWidget):
         def find() -> None:
             from dazi.engine.preflight import needs
             from dazi_models.download import download_size
+            from dazi_models.loading import preferred_device
+            from dazi_models.store import obtainable
 
             found = needs(self._plan())
             self._job.report(partial(self._show, found, {}))  # Sizes wait for the network.
             if lacking := [need.model for need in found if not need.is_ready]:
-                sizes = {model: download_size(model) for model in lacking}
+                device = preferred_device()
+                sizes = {model: download_size(obtainable(model, device)) for model in lacking}
                 self._job.report(partial(self._show, found, sizes))
 
         if not self._queue:
