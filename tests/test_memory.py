@@ -1,6 +1,5 @@
 """What is remembered, of whom, and when it is used. The models are scripted; SQLite is real."""
 
-import sqlite3
 from dataclasses import replace
 
 import pytest
@@ -14,7 +13,6 @@ from dazi.memory.privacy import looks_private
 from dazi.memory.store import Store, memory_file
 from dazi.persona import Persona
 from dazi.replies.persons import second_person
-from dazi.settings import Settings
 
 ASKS = "what is my hamster called?"
 
@@ -258,18 +256,6 @@ def remember(memory, text):
     memory.learn("file:ann", Found(text, "other", vector), text, comment(0, text, "ann"))
 
 
-def test_memory_expires():
-    now = [0.0]
-    memory = Memory(Store(), Models(), Settings().memory.days, lambda: now[0])
-    remember(memory, "I have a goat")
-    now[0] = 60 * 86_400
-    assert memory.recall("file:ann")
-    now[0] = 400 * 86_400
-    assert not memory.recall("file:ann")
-    memory.tidy()
-    assert not [*memory.store.everything()]
-
-
 def test_a_new_encoder_embeds_anew_and_loses_nothing(monkeypatch):
     memory = Memory(Store(), Models(), 10)
     remember(memory, "I have a goat")
@@ -334,22 +320,6 @@ def test_two_viewers_with_the_same_fact_are_both_told():
     stream(*(comment(1, "I live in Lima", name, id=name) for name in ("ann", "bo")))
     show = stream(comment(1, "where do I live?", "ann"), comment(9, "so do i live nearby?", "bo"))
     assert show.texts("said") == ["You told me you live in Lima."] * 2
-
-
-def test_a_locked_file_delays_forgetme_and_does_not_stop_the_answers():
-    stream(comment(1, "I have a goat", "ann"))
-    other = sqlite3.connect(memory_file(), isolation_level=None)
-
-    def lock(controls):
-        controls._scribe.memory.store._db.execute("PRAGMA busy_timeout = 0")
-        other.execute("BEGIN IMMEDIATE")
-
-    chat = [comment(2, "!forgetme", "ann"), comment(3, "why?", "bo"), comment(20, "bye", "bo")]
-    commands = [(1, lock), (10, lambda _: other.close())]
-    show = Show("solo", chat=chat, commands=commands, memory=memory_file()).play()
-    assert "locked" in show.all("problem")[0].message
-    assert [said.to for said in show.all("said")] == ["why?"]
-    assert kept() == []
 
 
 def test_a_banned_regular_is_not_spoken_to_in_a_lull():

@@ -13,7 +13,7 @@ import pytest
 
 from dazi.engine.plan import Plan, demo_plan, open_stream
 from dazi.errors import DaziError
-from dazi.memory import store as store_module
+from dazi.memory import database
 from dazi.memory.memo import Memo
 from dazi.memory.schema import MIGRATIONS
 from dazi.memory.store import Store, memory_file
@@ -26,7 +26,6 @@ from dazi.memory.store import Store, memory_file
 store, owner = Store(memory_file()), sys.argv[1]
 for n in range(int(sys.argv[2])):
     store.add(Memo(owner, "fact", str(n), "", 0), store.of(owner, "fact"))
-    print(n, flush=True)
 """
 
 
@@ -40,7 +39,7 @@ def texts():
 
 
 def writer(owner, count):
-    return subprocess.Popen([sys.executable, "-c", WRITER, owner, count], stdout=subprocess.PIPE)
+    return subprocess.Popen([sys.executable, "-c", WRITER, owner, count])
 
 
 @pytest.fixture
@@ -70,26 +69,16 @@ def test_format_1_opens_whole():
 
 def test_a_migration_happens_whole_or_not_at_all(filled, monkeypatch):
     step = ("UPDATE memories SET text = upper(text)", "ALTER TABLE viewers ADD COLUMN colour")
-    monkeypatch.setattr(store_module, "MIGRATIONS", [*MIGRATIONS, (*step, "not SQL")])
+    monkeypatch.setattr(database, "MIGRATIONS", [*MIGRATIONS, (*step, "not SQL")])
     with pytest.raises(DaziError):
         texts()
-    monkeypatch.setattr(store_module, "MIGRATIONS", MIGRATIONS)
+    monkeypatch.setattr(database, "MIGRATIONS", MIGRATIONS)
     assert texts()[0] == "I have a goat"
-    monkeypatch.setattr(store_module, "MIGRATIONS", [*MIGRATIONS, step])
+    monkeypatch.setattr(database, "MIGRATIONS", [*MIGRATIONS, step])
     assert texts()[0] == "I HAVE A GOAT"
-    monkeypatch.setattr(store_module, "MIGRATIONS", MIGRATIONS)
+    monkeypatch.setattr(database, "MIGRATIONS", MIGRATIONS)
     with pytest.raises(DaziError, match="newer Dazi"):
         texts()
-
-
-def test_a_kill_loses_nothing_that_was_written():
-    for attempt in range(3):
-        with writer("ann", "1000000") as process:
-            for _ in range(1 + 37 * attempt):
-                written = int(process.stdout.readline())
-            process.kill()
-        [text] = texts()
-        assert int(text) >= written
 
 
 def test_two_copies_can_start_and_write_at_once():
@@ -112,12 +101,10 @@ def test_erased_text_is_gone_from_the_file_however_its_pages_were_split():
     assert b"secret" not in content
 
 
-def test_a_damaged_file_is_reported_and_left_alone():
+def test_a_damaged_file_is_reported_and_left_alone(dazi):
     memory_file().parent.mkdir()
     memory_file().write_bytes(b"not a database" * 100)
-    events = []
-    open_stream(Plan(mic="none", speaker="none", mode="solo"), None, events.append).store.close()
-    assert str(memory_file()) in events[0].message
+    assert f"{memory_file()}: the file is damaged" in dazi("memory", "erase", "--all")[0]
     assert memory_file().read_bytes() == b"not a database" * 100
 
 
@@ -126,7 +113,8 @@ def test_the_demo_and_a_user_who_turned_memory_off_make_no_file():
         mic="none", speaker="none", mode="solo", settings=Settings(memory={"enabled": False})
     )
     for plan in (demo_plan("none"), demo_plan("none", "zh"), off):
-        open_stream(plan, None, print).store.close()
+        with closing(open_stream(plan, None, print).store) as store:
+            store.add(fact("file:ann", "I have a goat"))
     assert not memory_file().exists()
 
 

@@ -1,6 +1,6 @@
 """`dazi memory`."""
 
-import json
+import sys
 from argparse import Namespace
 from collections.abc import Iterable
 from datetime import datetime
@@ -9,6 +9,7 @@ from dazi.cli.terminal import show as show_line
 from dazi.cli.terminal import tell
 from dazi.errors import DaziError
 from dazi.memory.browsing import correct, holding, opened
+from dazi.memory.export import write_csv, write_json_lines
 from dazi.memory.memo import Memo
 from dazi.memory.store import Store, memory_file
 
@@ -26,15 +27,8 @@ def search(options: Namespace) -> None:
 
 def export(options: Namespace) -> None:
     with opened() as store:
-        names = store.names()
-        for memo in store.everything(_owners(store, options.who) if options.who else None):
-            row = {
-                **{"id": memo.id, "owner": memo.owner, "name": names.get(memo.owner, "")},
-                **{"kind": memo.kind, "text": memo.text, "source": memo.source},
-                "date": datetime.fromtimestamp(memo.told_at).astimezone().isoformat("T", "seconds"),
-                "approved": bool(memo.approved),
-            }
-            print(json.dumps(row, ensure_ascii=False))
+        memos = store.everything(_owners(store, options.who) if options.who else None)
+        (write_csv if options.csv else write_json_lines)(memos, store.names(), sys.stdout)
 
 
 def edit(options: Namespace) -> None:

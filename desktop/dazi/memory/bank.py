@@ -11,6 +11,7 @@ from dazi_models.manner import Manner
 from dazi_models.onnx_session import Floats
 from dazi_models.phrase import phrase_of
 
+_MOST_REPLIES = 100_000  # the newest; older ones stay in the file
 _SHORT_LIST = 300
 _REPLIES_FOR_MANNER = 200
 
@@ -26,6 +27,8 @@ class ReplyBank:
     def add(self, memos: Sequence[Memo]) -> None:
         self._memos += memos
         self._signs = np.hstack([self._signs, _signs([memo.vector for memo in memos])])
+        del self._memos[:-_MOST_REPLIES]
+        self._signs = self._signs[:, -_MOST_REPLIES:]
         for memo in memos[-_REPLIES_FOR_MANNER:]:
             self.manner.add(phrase_of(memo.text))
 

@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
 from dazi.errors import DaziError
-from dazi.memory.memo import Memo, oldest_kept
+from dazi.memory.calendar import oldest_kept
+from dazi.memory.database import Unusable
+from dazi.memory.memo import Memo
 from dazi.memory.store import Store, memory_file
 from dazi.settings import read_settings
 from dazi_models.text import fold
@@ -16,9 +18,11 @@ _LONGEST_TEXT = 500
 @contextmanager
 def opened() -> Iterator[Store]:
     with closing(Store(memory_file() if memory_file().exists() else None)) as store:
-        oldest = oldest_kept(time.time(), read_settings().memory.days)
-        while store.tidy(oldest):
-            pass
+        now, days = time.time(), read_settings().memory.days
+        with suppress(Unusable):  # A file that cannot be written can still be read and exported.
+            oldest = oldest_kept(now, store.believed_time(now), days)
+            while store.tidy(oldest):
+                pass
         yield store
 
 

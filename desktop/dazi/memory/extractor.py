@@ -51,6 +51,12 @@ class Extractor:
     def is_private(self, text: str, vector: Floats) -> bool:
         return _is_private(text, self._scores([text], vector[None])[0])
 
+    def is_impersonal(self, question: str, answer: str, vectors: Floats) -> bool:
+        """Whether the question tells nothing of its asker, and neither text is private."""
+        asked, answered = self._scores([question, answer], vectors)
+        is_private = _is_private(question, asked) or _is_private(answer, answered)
+        return not is_private and asked["fact"] < _FACT_FROM
+
     def facts(self, text: str, vector: Floats) -> list[Found]:
         """Those that may be kept. The line is kept with them, so one private part bars all."""
         scores = whole = self._scores([text], vector[None])

@@ -19,10 +19,6 @@ def companion(name: str) -> str:
     return f"companion:{name}"
 
 
-def oldest_kept(now: float, days: float) -> float:
-    return now - days * 86_400
-
-
 def encoder_mark() -> int:
     return zlib.crc32(encoder_identity().encode())
 

@@ -8,8 +8,10 @@ from typing import Literal
 
 from dazi.chat.comment import Comment, Removal
 from dazi.memory.bank import ReplyBank
+from dazi.memory.calendar import oldest_kept
 from dazi.memory.extractor import Extractor, Found
-from dazi.memory.memo import Kind, Memo, encoder_mark, oldest_kept, packed
+from dazi.memory.live_store import LiveStore
+from dazi.memory.memo import Kind, Memo, encoder_mark, packed
 from dazi.memory.store import Store
 from dazi.memory.updates import Updates
 from dazi.models import Models
@@ -24,22 +26,22 @@ _LASTING_FROM = 0.65
 
 
 class Memory:
-    def __init__(
-        self, store: Store, models: Models, days: float, now: Callable[[], float] = time.time
-    ) -> None:
-        self.store = store
+    def __init__(self, store: Store, models: Models, days: float) -> None:
+        """The computer's clock is read once, so that a jump during the stream changes nothing."""
+        self.store = LiveStore(store)
         self.extractor = Extractor(models, models.language)
         self.updates = Updates(models)
         self._encoder = models.encoder
         self._lasting = models.lasting
-        self._days = days
-        self._now = now
+        believed = self.store.believed_time(now := time.time())
+        self._oldest = oldest_kept(now, believed, days)
+        self._began_at, self._ticks = max(now, believed), time.monotonic()
         self._stream = uuid.uuid4().hex[:12]
         self.on_forgetting: list[Callable[[str], None]] = []
         self._banks: dict[str, ReplyBank] = {}
         self._present: Recent[str, None] = Recent(_MOST_PRESENT)
-        self._forgotten: set[str] = set()
-        self._has_history = store.knows_anyone()
+        self._forgotten: Recent[str, None] = Recent(_MOST_PRESENT)
+        self._has_history = self.store.knows_anyone()
 
     def meet(self, comment: Comment) -> Standing:
         """Until one stream has been seen, nobody counts as new."""
@@ -78,7 +80,8 @@ class Memory:
         approved: bool = True,
         fits_persona: int = 0,
     ) -> bool:
-        """Keep a fact in place of those that it contradicts. Say whether it is news."""
+        """Keep a fact in place of those that it contradicts. Say whether it is news, and in the
+        file."""
         if told_by and told_by.person in self._forgotten:
             return False
         new = replace(
@@ -102,18 +105,14 @@ class Memory:
         hidden = [*(memo.id for memo in older), *(memo.replaces for memo in gone), 0]
         spare = [m for m in known if m not in outdated and (approved or not m.approved)]
         gone += spare[: max(0, len(spare) + 1 - _MOST_FACTS[owner == new.viewer])]
-        self.store.add(replace(new, replaces=hidden[0]), gone + older[1:] * approved)
-        return True
+        return self.store.add(replace(new, replaces=hidden[0]), gone + older[1:] * approved).id > 0
 
     def is_lasting(self, question: str, answer: str) -> bool:
         """Whether the answer would be as true on another day, and may be kept at all."""
         texts = [f"{question} {answer}", question, answer]
         vectors = self._encoder.encode(texts)
-        return (
-            self._lasting.score(texts[:1], vectors[:1])[0]["lasting"] >= _LASTING_FROM
-            and not any(map(self.extractor.is_private, texts[1:], vectors[1:]))
-            and not self.extractor.states_fact(question, vectors[1])
-        )
+        lasts = self._lasting.score(texts[:1], vectors[:1])[0]["lasting"] >= _LASTING_FROM
+        return lasts and self.extractor.is_impersonal(question, answer, vectors[1:])
 
     def keep_reply(self, owner: str, asked: Comment, reply: str, approved: bool) -> None:
         """A newer answer to the same question takes the older one's place, unless only that one is
@@ -150,26 +149,26 @@ class Memory:
             return memo.viewer == viewer and (removal is None or bool(is_removed))
 
         if removal is None:
-            self._forgotten.add(viewer)
+            self._forgotten[viewer] = None
         for forget in self.on_forgetting:
             forget(viewer)
-        memos = [*filter(goes, self.store.everything([viewer]))]
-        for bank in self._banks.values() if any(m.kind == "reply" for m in memos) else ():
-            bank.drop(goes)
-        self.store.erase(memos, [] if removal else [viewer])
+        if self.store.erase_of(viewer, goes, forgets=removal is None):
+            for bank in self._banks.values():
+                bank.drop(goes)
 
     def tidy(self, is_over: bool = False) -> bool:
         """Say whether there may be more to do."""
-        return self.store.tidy(
-            oldest_kept(self._now(), self._days), "" if is_over else self._stream
-        )
+        return self.store.tidy(self._oldest + self._elapsed(), "" if is_over else self._stream)
+
+    def _elapsed(self) -> float:
+        return time.monotonic() - self._ticks
+
+    def _now(self) -> float:
+        return self._began_at + self._elapsed()
 
     def _kept(self, owner: str, kind: Kind) -> list[Memo]:
         """Vectors from another encoder, or of an edited text, are made anew as they are needed."""
-        memos, mark = (
-            self.store.of(owner, kind, oldest_kept(self._now(), self._days)),
-            encoder_mark(),
-        )
+        memos, mark = self.store.of(owner, kind, self._oldest + self._elapsed()), encoder_mark()
         if stale := [place for place, memo in enumerate(memos) if memo.encoder != mark]:
             vectors = self._encoder.encode([memos[place].searched_text for place in stale])
             with self.store.transaction():

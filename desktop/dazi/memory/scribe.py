@@ -3,12 +3,12 @@
 import asyncio
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from itertools import islice
 
 from rapidfuzz import fuzz, process
 
 from dazi.chat.comment import Comment, Removal
-from dazi.events import Emit, Event, Remembered
+from dazi.events import Emit, Event, Problem, Remembered
 from dazi.memory.memo import HOST
 from dazi.memory.memory import Memory
 from dazi.worker import Priority, Worker
@@ -18,8 +18,10 @@ from dazi_models.text import fold
 Job = Callable[[], Iterable[Event] | None]
 
 _MOST_WAITING = 2000
-_ERASE_AGAIN_AFTER = 5.0  # seconds
+_SAVE_AGAIN_AFTER = 2.0  # seconds
+_MENDED_AFTER = 600.0  # A fault that comes and goes within this is one fault.
 _READ_OUT_FROM = 85
+_MOST_NAMED = 20
 
 
 class Scribe:
@@ -31,6 +33,7 @@ class Scribe:
         self._waiting: deque[Job] = deque()
         self._erasures: dict[tuple[str, Removal | None], None] = {}
         self._arrived = asyncio.Event()
+        self._failed_at = float("-inf")
 
     def later(self, job: Job) -> None:
         if len(self._waiting) < _MOST_WAITING:
@@ -65,21 +68,24 @@ class Scribe:
 
     async def write_forever(self, failed: Callable[[Exception], None]) -> None:
         self.later(self._tidy)
-        while True:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_ERASE_AGAIN_AFTER if self._erasures else None):
-                    await self._arrived.wait()
-            self._arrived.clear()
-            await self.catch_up(failed)
+        await asyncio.gather(self._write_forever(failed), self._mend_forever())
 
     async def finish(self, failed: Callable[[Exception], None]) -> None:
         await self.catch_up(failed)
+        await self._mend()
         self.later(lambda: self._tidy(is_over=True))
         await self.catch_up(failed)
+        if viewers := self.memory.store.to_forget:
+            self._emit(
+                Problem(
+                    f"Dazi could not erase viewers who asked to be forgotten: {len(viewers)}. "
+                    "Erase them on the Memory page, or with `dazi memory erase --who`."
+                    f" They are: {', '.join(islice(viewers, _MOST_NAMED))}"
+                )
+            )
 
     async def catch_up(self, failed: Callable[[Exception], None]) -> None:
-        """Erasures come last, so that nothing which was waiting is written after them. One that
-        fails stays on the list."""
+        """Erasures come last, so that nothing which was waiting is written after them."""
         while self._waiting:
             try:
                 for event in await self._worker.run(Priority.CHAT, self._next) or ():
@@ -91,8 +97,28 @@ class Scribe:
                 await self._worker.run(Priority.CHAT, self.memory.erase, viewer, removal)
             except Exception as error:
                 failed(error)
-                return
-            del self._erasures[viewer, removal]
+            self._erasures.pop((viewer, removal), None)
+
+    async def _write_forever(self, failed: Callable[[Exception], None]) -> None:
+        while True:
+            await self._arrived.wait()
+            self._arrived.clear()
+            await self.catch_up(failed)
+
+    async def _mend_forever(self) -> None:
+        while True:
+            await asyncio.sleep(_SAVE_AGAIN_AFTER)
+            await self._mend()
+
+    async def _mend(self) -> None:
+        store = self.memory.store
+        if store.fault:
+            await self._worker.run(Priority.CHAT, store.save)
+        if fault := store.fault:
+            now = asyncio.get_running_loop().time()
+            if now - self._failed_at > _MENDED_AFTER:
+                self._emit(Problem(f"{fault} What Dazi learns is saved once that is mended."))
+            self._failed_at = now
 
     def _next(self) -> Iterable[Event] | None:
         """A job leaves the queue only as it runs, so a stream that is stopped loses none."""

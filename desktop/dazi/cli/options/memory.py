@@ -18,7 +18,9 @@ def add(command: Command) -> None:
     who = "a viewer's name or id, `host`, or the companion's name"
     listing = action("list", "show", "show what is remembered")
     listing.add_argument("--waiting", action="store_true", help="only what waits for approval")
-    for reader in (listing, action("export", "export", "print it as JSON Lines")):
+    export = action("export", "export", "print it as JSON Lines")
+    export.add_argument("--csv", action="store_true", help="as a table for a spreadsheet")
+    for reader in (listing, export):
         reader.add_argument("who", nargs="?", help=who)
     action("search", "search", "show what holds all these words").add_argument("words", nargs="+")
     edit = action("edit", "edit", "change one memory's text")
