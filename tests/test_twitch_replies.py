@@ -1,6 +1,7 @@
 """Writing in Twitch chat, against a stand-in for its login and chat API."""
 
 import asyncio
+import time
 from contextlib import asynccontextmanager
 
 import pytest
@@ -11,7 +12,7 @@ from dazi.chat import twitch_replies
 from dazi.chat.comment import Comment
 from dazi.chat.setup import twitch_login
 from dazi.chat.twitch_replies import TwitchReplies, as_message
-from dazi.events import Said, Withdrawn
+from dazi.events import Said, Status, Withdrawn
 from dazi.settings.chat import ChatChoices
 
 ON = ChatChoices(reply_on_twitch=True, twitch_client_id="client1")
@@ -165,4 +166,46 @@ def test_replies_go_on_after_something_else_has_renewed_the_login(replying):
             await eventually(lambda: len(service.sent) == 2 or problems)
             assert not problems
 
+    asyncio.run(run())
+
+
+@pytest.mark.parametrize("refusal", [None, 400, 429])
+def test_muting_drops_what_waits_and_what_would_be_sent_again(replying, refusal):
+    class Muting(TwitchApi):
+        async def messages(self, request):
+            if not self.sent:
+                self.replies(Status("companion", "muted"))
+                self.replies(said("After."))
+            return await super().messages(request)
+
+    async def run():
+        service = Muting(*[web.Response(status=refusal)] if refusal else [])
+        async with replying(service) as (service.replies, _, _):
+            for text in ("One.", "Two."):
+                service.replies(said(text))
+            await eventually(lambda: len(service.sent) == 2)
+        assert [message["message"] for message in service.sent] == ["One.", "After."]
+
+    asyncio.run(run())
+
+
+def test_a_reply_from_before_a_sleep_is_not_sent_and_an_error_ends_nothing(replying, monkeypatch):
+    find, failures = TwitchReplies._find_channel, [KeyError("secret")] * 3
+
+    async def flaky(self):
+        if failures:
+            raise failures.pop()
+        return await find(self)
+
+    async def run():
+        async with replying(service := TwitchApi()) as (replies, problems, _):
+            with monkeypatch.context() as earlier:
+                earlier.setattr(time, "time", lambda: 1e9)
+                replies(said("Old."))
+            replies(said("New."))
+            await eventually(lambda: service.sent)
+        assert [message["message"] for message in service.sent] == ["New."]
+        assert ["KeyError" in one and "secret" not in one for one in problems] == [True]
+
+    monkeypatch.setattr(TwitchReplies, "_find_channel", flaky)
     asyncio.run(run())

@@ -1,6 +1,7 @@
 """Secrets. They live in the system's keyring, and never in settings, events or logs."""
 
 import os
+import re
 import secrets
 
 from dazi.errors import DaziError
@@ -44,6 +45,7 @@ def save_key(name: str, key: str) -> None:
 def local_token(name: str) -> str:
     """Guards one of Dazi's loopback servers. It lasts, since its address is pasted elsewhere."""
     file = data_folder() / f"{name}.token"
-    if not file.exists() or not file.stat().st_size:
-        write_atomically(file, secrets.token_urlsafe(18), is_private=True)
-    return file.read_text(encoding="utf-8").strip()
+    token = file.read_text("utf-8-sig", errors="replace").strip() if file.exists() else ""
+    if not re.fullmatch(r"[\w-]{16,}", token, re.ASCII):  # An empty one would let anybody in.
+        write_atomically(file, token := secrets.token_urlsafe(18), is_private=True)
+    return token

@@ -11,7 +11,7 @@ import openai
 
 from dazi.errors import DaziError, ServerLost
 from dazi.events import Emit, Problem, Status
-from dazi.keys import read_key
+from dazi.keys import read_key, variable_for
 from dazi.settings import SERVER_URL, Server
 
 USUAL_PORTS = {
@@ -28,6 +28,11 @@ FAILURES = (
 
 
 def check_address(url: str) -> None:
+    if re.search(r"[?#]|^[^/]*(?://[^/]*)?@", url):
+        raise DaziError(
+            "A server's address is saved and shown, so it cannot hold a password or a key. Give "
+            f"the key in the window, or in {variable_for('generator')} or {variable_for('voice')}."
+        )
     with suppress(ValueError, httpx2.InvalidURL):
         if re.fullmatch(SERVER_URL, url) and urlsplit(url).port != 0 and httpx2.URL(url).host:
             return
@@ -64,7 +69,7 @@ class Link:
         self.server = server
         self.client = client_for(server.url, read_key(role))
         self._role = role
-        self._name = urlsplit(server.url).netloc.rpartition("@")[2]
+        self._name = urlsplit(server.url).netloc
         self._emit = emit
         self._failed_at: float | None = None
         emit(Status(role, f"{server.model or 'server'} at {self._name}"))

@@ -2,11 +2,10 @@
 
 import asyncio
 import itertools
-import logging
 import re
 import secrets
 from collections.abc import AsyncGenerator
-from contextlib import aclosing, suppress
+from contextlib import AsyncExitStack, aclosing, suppress
 from typing import Any, ClassVar
 
 from aiohttp import web
@@ -18,6 +17,7 @@ from dazi.chat.web import decoded
 from dazi.clock import Clock
 from dazi.events import Problem
 from dazi.keys import local_token
+from dazi.local_server import serving
 
 _MOST_WAITING = 1000
 _LARGEST_POST = 2_000_000  # bytes; a message may carry its author's picture
@@ -26,7 +26,6 @@ _HOST = re.compile(r"(?:127\.0\.0\.1|localhost)(?::\d+)?", re.IGNORECASE)
 _ORIGIN = re.compile(
     r"(?:chrome|moz)-extension://[\w-]+|file://|https://(?:\w+\.)?socialstream\.ninja"
 )
-_UNHEARD = logging.Logger("bridge", logging.CRITICAL)  # A bad request's line holds the token.
 
 
 class BridgeChat(LiveChat):
@@ -54,11 +53,9 @@ class BridgeChat(LiveChat):
     async def _connection(self) -> AsyncGenerator[Signal, None]:
         app = web.Application(client_max_size=_LARGEST_POST)
         app.router.add_route("*", "/{path:.*}", self._receive)
-        runner = web.AppRunner(app, access_log=None, logger=_UNHEARD, shutdown_timeout=0.5)
-        await runner.setup()
-        try:
+        async with AsyncExitStack() as stack:
             try:
-                await web.TCPSite(runner, "127.0.0.1", self._port).start()
+                await stack.enter_async_context(serving(app, self._port))
             except OSError:
                 cause = f"port {self._port} is taken; `bridge_port` under [chat] sets another"
                 raise Dropped(cause) from None
@@ -71,8 +68,6 @@ class BridgeChat(LiveChat):
                     )
                 if signal := await self._next():
                     yield signal
-        finally:
-            await runner.cleanup()
 
     async def _next(self) -> Signal | None:
         with suppress(TimeoutError):

@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import time
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
@@ -11,11 +12,14 @@ from dazi.chat.comment import ChatItem, Comment, Removal, masked_names, on_platf
 from dazi.clock import Clock
 from dazi.errors import DaziError
 from dazi.events import Problem
+from dazi.log import note_exception
 from dazi.recent import Recent
 
 _TRIES_BEFORE_NOTICE = 3
 _MOST_REMEMBERED = 20_000
 _OUT_OF_ORDER = 10.0  # seconds by which a service's own times may be
+_OLD_AFTER = 60.0  # seconds
+_BACKLOG_WITHIN = 5.0
 
 
 @dataclass(frozen=True)
@@ -72,6 +76,7 @@ class LiveChat(ABC):
         self._seen: Recent[str, int | None] = Recent(_MOST_REMEMBERED)
         self._newest = self._newest_before_drop = 0.0
         self._told: Recent[str, None] = Recent(100)
+        self._due_by = self._backlog_until = 0.0
 
     @abstractmethod
     def _connection(self) -> AsyncGenerator[Signal, None]:
@@ -102,6 +107,9 @@ class LiveChat(ABC):
                 dropped = Dropped(error.strerror or "no answer")
             except (ValueError, OverflowError):
                 dropped = Dropped("the server's address or answer is not understood")
+            except Exception as error:  # No source is worth the stream.
+                note_exception(error)
+                dropped = Dropped(f"an unexpected {type(error).__name__}")
             # A link that drops as soon as it is made counts as a failure too.
             has_lasted = was_up and loop.time() - began > 2 * patience.heartbeat + patience.answer
             failures = 1 if has_lasted else failures + 1
@@ -125,15 +133,20 @@ class LiveChat(ABC):
                 time_left = deadline - loop.time()
                 if signal is None:
                     return
+                # By the wall clock, since the loop's may stand still while the machine sleeps.
+                if 0 < self._due_by < time.time():
+                    self._backlog_until, self._due_by = loop.time() + _BACKLOG_WITHIN, 0
                 if isinstance(signal, Alive):
-                    time_left = max(patience.heartbeat, signal.next_in) + 2 * patience.answer
+                    interval = max(patience.heartbeat, signal.next_in)
+                    self._due_by = time.time() + interval + _OLD_AFTER
+                    time_left = interval + 2 * patience.answer
                     if not is_up:
                         is_up = True
                         yield status(self, "connected")
                 elif isinstance(signal, Problem):
                     if self._is_news(signal):
                         yield signal
-                elif self._is_new(signal):
+                elif self._is_new(signal) and not self._has_waited(signal, loop.time()):
                     item = self._stamped(signal.item, clock.now())
                     is_masked = isinstance(item, Comment) and item.is_masked
                     if is_masked and self._is_news(masked_names(self)):
@@ -158,6 +171,12 @@ class LiveChat(ABC):
             self._seen[item.id] = content
         is_deletion = isinstance(item, Removal) and bool(item.id)
         return is_deletion or not (is_old or arrival.is_history)
+
+    def _has_waited(self, arrival: Arrival, now: float) -> bool:
+        """Talk that piled up in a sleep or an outage. Support and removals still count."""
+        is_talk = isinstance(arrival.item, Comment) and not arrival.item.is_support
+        is_fresh = abs(time.time() - arrival.sent_at) < _OLD_AFTER
+        return is_talk and now < self._backlog_until and not is_fresh
 
     def _stamped(self, item: Comment | Removal, now: float) -> Comment | Removal:
         platform = item.platform or self._platform

@@ -4,6 +4,8 @@ from pathlib import Path
 
 from dazi.chat import addresses
 from dazi.chat.comment import ChatSource
+from dazi.errors import DaziError
+from dazi.redaction import without_url_secrets
 from dazi.settings.chat import ChatChoices
 
 _USUAL = ChatChoices()
@@ -11,7 +13,13 @@ _USUAL = ChatChoices()
 
 def open_source(text: str, choices: ChatChoices = _USUAL) -> ChatSource:
     """Checks the address, the keys or the file, and does not use the network."""
-    text = text.strip().strip('"')  # Windows copies a path in quotes.
+    try:
+        return _opened(text.strip().strip('"'), choices)  # Windows copies a path in quotes.
+    except DaziError as error:  # What was pasted may be the bridge's address, or a dashboard's.
+        raise DaziError(without_url_secrets(str(error))) from None
+
+
+def _opened(text: str, choices: ChatChoices) -> ChatSource:
     match addresses.service_of(text):
         case "twitch":
             from dazi.chat.twitch import TwitchChat

@@ -15,7 +15,8 @@ from dazi.chat.live import Dropped, Patience, Refused
 from dazi.chat.twitch_account import Login, TwitchAccount
 from dazi.chat.web import Answer, Api
 from dazi.errors import DaziError
-from dazi.events import Emit, Event, Problem, Said, Withdrawn
+from dazi.events import Emit, Event, Problem, Said, Status, Withdrawn
+from dazi.log import note_exception
 from dazi.recent import Recent
 from dazi.settings.chat import ChatChoices
 
@@ -34,6 +35,7 @@ class _Reply:
     text: str
     to: str
     made_at: float
+    """By the wall clock, which goes on while the machine sleeps."""
 
 
 class _User(Struct):
@@ -81,6 +83,7 @@ class TwitchReplies:
         self._written: deque[str] = deque(maxlen=50)
         self._told: Recent[str, None] = Recent(100)
         self._waiting: deque[_Reply] = deque(maxlen=_MOST_WAITING)
+        self._sending: _Reply | None = None
         self._has_work = asyncio.Event()
 
     def is_own(self, comment: Comment) -> bool:
@@ -96,10 +99,13 @@ class TwitchReplies:
     def __call__(self, event: Event) -> None:
         if isinstance(event, Withdrawn):
             self._answerable.pop(event.id, None)
+        elif isinstance(event, Status) and (event.part, event.state) == ("companion", "muted"):
+            self._waiting.clear()
+            self._sending = None
         elif self._is_on and isinstance(event, Said) and not event.interrupted:
             text = as_message(event.text)
             if text and event.to and event.to in self._answerable:
-                self._waiting.append(_Reply(text, event.to, time.monotonic()))
+                self._waiting.append(_Reply(text, event.to, time.time()))
                 self._has_work.set()
 
     async def run(self) -> None:
@@ -117,6 +123,11 @@ class TwitchReplies:
                     self._tell(f"Dazi does not reply in Twitch chat. {error}")
                     self._is_on = False
                     return
+                except Exception as error:  # Writing in chat is not worth the stream.
+                    note_exception(error)
+                    cause = f"an unexpected {type(error).__name__}"
+                    self._tell(f"Cannot write in Twitch chat ({cause}). Dazi keeps trying.")
+                    await asyncio.sleep(self._patience.longest_retry)
 
     async def _work(self) -> None:
         if not self._login or time.monotonic() >= self._validate_at:
@@ -129,10 +140,14 @@ class TwitchReplies:
                 async with asyncio.timeout(self._validate_at - time.monotonic()):
                     await self._has_work.wait()
             return
-        reply = self._waiting.popleft()
-        if reply.to in self._answerable and time.monotonic() - reply.made_at < _STALE:
+        self._sending = reply = self._waiting.popleft()
+        if self._is_wanted(reply):
             await self._send(reply, self._login)
             await asyncio.sleep(GAP)
+
+    def _is_wanted(self, reply: _Reply) -> bool:
+        is_fresh = abs(time.time() - reply.made_at) < _STALE
+        return is_fresh and reply is self._sending and reply.to in self._answerable
 
     async def _find_channel(self) -> str:
         answer = await self._ask("GET", "users", params={"login": self._channel})
@@ -152,9 +167,12 @@ class TwitchReplies:
         answer = await self._ask("POST", "chat/messages", json=threaded)
         if answer.status == 400:  # The comment is a partner's, in a shared chat.
             await asyncio.sleep(GAP)
+            if not self._is_wanted(reply):
+                return
             answer = await self._ask("POST", "chat/messages", json=message)
         if answer.status == 429:
-            self._waiting.appendleft(reply)
+            if self._is_wanted(reply):
+                self._waiting.appendleft(reply)
             reset = answer.headers.get("Ratelimit-Reset", "")
             wait = int(reset) - time.time() if reset.isdecimal() else 0
             raise Dropped("Twitch asks for fewer messages", min(max(wait, GAP), _STALE))

@@ -16,6 +16,7 @@ from aiohttp.typedefs import Handler
 from dazi.errors import DaziError, explain
 from dazi.events import Emit, Event, Sounded
 from dazi.keys import local_token
+from dazi.local_server import serving
 from dazi.settings.stage import StageChoices
 from dazi.stage.avatar import POSES, Face, Pose, open_avatar
 from dazi.stage.face import is_cut
@@ -51,6 +52,7 @@ _HUSH = b""
 
 @dataclass(eq=False)
 class _Page:
+    connection: web.RequestHandler
     wants_voice: bool
     bell: Bell = field(default_factory=Bell)
     sounds: deque[bytes] = field(default_factory=lambda: deque(maxlen=25))
@@ -94,14 +96,12 @@ class Overlay(Part):
         app.router.add_get("/{token}/live", self._live)
         app.router.add_get("/{token}/{file:.*}", self._file)
         app.router.add_get("/{token}", self._add_slash)
-        runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
-        await runner.setup()
-        try:
-            await web.TCPSite(runner, HOST, self._choices.overlay_port).start()
+        async with serving(app, self._choices.overlay_port, self._holds_a_page):
             self._set_state("serving")
             await asyncio.Future()
-        finally:
-            await runner.cleanup()
+
+    def _holds_a_page(self, connection: web.RequestHandler) -> bool:
+        return any(page.connection is connection for page in self._pages)
 
     async def _load(self) -> None:
         try:
@@ -149,7 +149,7 @@ class Overlay(Part):
         if len(self._pages) >= _MOST_PAGES:
             raise web.HTTPServiceUnavailable
         socket = web.WebSocketResponse(heartbeat=30, compress=False, max_msg_size=1024)
-        page = _Page(self._choices.overlay_audio and "voice" in request.query)
+        page = _Page(request.protocol, self._choices.overlay_audio and "voice" in request.query)
         self._pages.add(page)
         try:
             await socket.prepare(request)

@@ -8,8 +8,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Coroutine
 from typing import Any, ClassVar
 
-from dazi.errors import DaziError, explain
+from dazi.errors import DaziError
 from dazi.events import Emit, Event, Problem, Status
+from dazi.log import note_exception
+from dazi.recent import Recent
 
 FIRST_RETRY = 0.5
 LONGEST_RETRY = 10.0
@@ -27,7 +29,7 @@ class Part(ABC):
     def __init__(self, report: Emit) -> None:
         self._report = report
         self._state = ""
-        self._told: set[str] = set()
+        self._told: Recent[str, None] = Recent(100)
 
     @abstractmethod
     def __call__(self, event: Event) -> None: ...
@@ -46,21 +48,30 @@ class Part(ABC):
             await self._keep_trying()
         except Refused as refusal:
             self._tell(str(refusal))
-        except Exception as error:  # No output is worth the stream.
-            self._tell(f"{self.name} stopped working: {explain(error)}")
         finally:
             self._set_state("stopped")
+
+    def stumble(self, error: Exception) -> None:
+        """No output is worth the stream. The error's own words may hold a token."""
+        note_exception(error)
+        self._tell(f"{self.name} failed with an unexpected {type(error).__name__}. Dazi goes on.")
 
     async def _keep_trying(self) -> None:
         failures = 0
         while True:
-            start = time.monotonic()
-            with contextlib.suppress(OSError):
-                await self._work()
+            start, is_told = time.monotonic(), False
+            try:
+                with contextlib.suppress(OSError):
+                    await self._work()
+            except Refused:
+                raise
+            except Exception as error:
+                self.stumble(error)
+                is_told = True
             # A link that drops as soon as it is made counts as a failure too.
             failures = 1 if time.monotonic() - start > _STEADY_AFTER else failures + 1
             self._set_state("reconnecting")
-            if failures == _TRIES_BEFORE_NOTICE:
+            if failures == _TRIES_BEFORE_NOTICE and not is_told:
                 self._report(Problem(f"{self._advice()} Dazi keeps trying."))
             await asyncio.sleep(min(FIRST_RETRY * 2 ** min(failures - 1, 16), LONGEST_RETRY))
 
@@ -71,7 +82,7 @@ class Part(ABC):
 
     def _tell(self, problem: str) -> None:
         if problem not in self._told:
-            self._told.add(problem)
+            self._told[problem] = None
             self._report(Problem(problem))
 
 

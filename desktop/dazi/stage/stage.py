@@ -33,7 +33,10 @@ class Stage:
     def __call__(self, event: Event) -> None:
         if isinstance(event, _STAGED):
             for part in self._parts:
-                part(event)
+                try:
+                    part(event)
+                except Exception as error:
+                    part.stumble(error)
 
     async def run(self) -> None:
         """Until cancelled. Failures are reported, and never raised."""
