@@ -11,7 +11,7 @@ from dazi import checkup, log
 from dazi.chat.sources import open_source
 from dazi.errors import DaziError, explain
 from dazi.events import Problem
-from dazi.keys import local_token
+from dazi.keys import local_token, read_key, save_key
 from dazi.redaction import without_home, without_url_secrets
 from dazi.settings import data_folder, settings_file
 
@@ -140,3 +140,15 @@ def test_running_every_model_opens_no_connection(program, tmp_path):
     )
     assert len(tried(["-c", to_itself], tmp_path)[1]) == 1
     assert tried(["-m", "dazi", "doctor"], tmp_path) == (0, [])
+
+
+def test_a_keyring_that_fails_in_its_own_way_gives_a_plain_message(monkeypatch):
+    def fail(*arguments):
+        raise LookupError(arguments)
+
+    monkeypatch.setattr("keyring.get_password", fail)
+    monkeypatch.setattr("keyring.set_password", fail)
+    assert read_key("obs") == ""
+    with pytest.raises(DaziError, match="DAZI_OBS_KEY") as refusal:
+        save_key("obs", "planted")
+    assert "planted" not in str(refusal.value)

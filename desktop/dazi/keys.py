@@ -22,7 +22,7 @@ def read_key(name: str) -> str:
 
     try:
         return keyring.get_password("dazi", name) or ""
-    except keyring.errors.KeyringError:
+    except Exception:  # Windows' backend raises errors of its own.
         return ""
 
 
@@ -35,7 +35,7 @@ def save_key(name: str, key: str) -> None:
             keyring.set_password("dazi", name, key)
         elif keyring.get_password("dazi", name) is not None:
             keyring.delete_password("dazi", name)
-    except keyring.errors.KeyringError as error:
+    except Exception as error:
         raise DaziError(
             "The system's keyring is missing or locked, so the key was not saved. "
             f"Dazi also reads it from the variable {variable_for(name)}."
