@@ -41,6 +41,12 @@ def lock():
     return other.close
 
 
+def lock_out_readers():
+    other = sqlite3.connect(memory_file(), isolation_level=None)
+    other.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE")
+    return other.close
+
+
 def fill():
     import resource
 
@@ -73,8 +79,8 @@ def damage_tables():
 
 
 @pytest.fixture(autouse=True)
-def no_waiting_for_locks(monkeypatch):
-    monkeypatch.setattr(live_store, "_PATIENCE", 0)
+def short_waits_for_locks(monkeypatch):
+    monkeypatch.setattr(live_store, "_PATIENCE", 0.02)
 
 
 @contextmanager
@@ -121,6 +127,7 @@ def ride_out(fault, cause, from_start=True):
     [
         (lock, "locked", True),
         (lock, "locked", False),
+        (lock_out_readers, "locked", True),
         pytest.param(fill, "disk is full", True, marks=only_posix),
         pytest.param(fill, "disk is full", False, marks=only_posix),
         (damage, "damaged", True),
@@ -158,6 +165,13 @@ def test_a_taste_that_could_not_be_read_is_not_overwritten():
         store.save_channel_weights("den", b"of one")
         store.save()
         assert (store.fault, store.channel_weights("den")[0]) == ("", b"of many streams")
+
+
+def test_a_change_that_no_file_could_take_holds_up_no_other():
+    store = live_store.LiveStore(Store())
+    with pytest.raises(UnicodeError):
+        store.see("file:ann", "\ud83d", 0)
+    assert store.add(Memo("file:bo", "fact", "I have a goat", "", 0)).id > 0
 
 
 def test_a_locked_file_can_still_be_exported(dazi, monkeypatch):

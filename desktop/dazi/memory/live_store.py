@@ -37,6 +37,7 @@ class LiveStore(Store):
         self._to_erase: Recent[str, list[Goes]] = Recent(_MOST_VIEWERS)
         self._seen: Recent[str, tuple[str, float]] = Recent(_MOST_VIEWERS)
         self._weights: dict[str, bytes] = {}
+        self._waiting = (self._removed, self._changed, self._added, self._seen, self._weights)
         self._unread_channels: set[str] = set()
 
     def of(self, owner: str, kind: Kind, oldest: float = 0) -> list[Memo]:
@@ -102,7 +103,7 @@ class LiveStore(Store):
         try:
             return self._stored.channel_weights(channel)
         except Unusable as error:
-            self.fault = str(error)
+            self._note(str(error))
             self._unread_channels.add(channel)
             return None
 
@@ -127,9 +128,18 @@ class LiveStore(Store):
             self._erase()
             self._write()
         except Unusable as error:
-            self.fault = str(error)
+            self._note(str(error))
+        except Exception:  # A change that no file could take must not hold up the later ones.
+            self._clear()
+            raise
         else:
-            self.fault = ""
+            if self.fault:
+                self._note("")
+
+    def _note(self, fault: str) -> None:
+        """A lock that is known is not waited for again with each comment."""
+        self.fault = fault
+        self._db.wait_at_most(0 if fault else _PATIENCE)
 
     def _erase(self) -> None:
         if self._to_erase:
@@ -140,8 +150,7 @@ class LiveStore(Store):
 
     def _write(self) -> None:
         stored = self._stored
-        waiting = (self._removed, self._changed, self._added, self._seen, self._weights)
-        if not (self.fault or any(waiting)):
+        if not (self.fault or any(self._waiting)):
             return
         with stored.transaction():
             stored.remove(self._removed.values())
@@ -153,7 +162,10 @@ class LiveStore(Store):
                 stored.save_channel_weights(channel, weights)
             ids = {stand_in: stored.add(memo).id for stand_in, memo in self._added.items()}
         self._saved_as.update(ids)
-        for changes in waiting:
+        self._clear()
+
+    def _clear(self) -> None:
+        for changes in self._waiting:
             changes.clear()
 
     def _current(self, memo: Memo) -> Memo:
@@ -166,5 +178,5 @@ class LiveStore(Store):
         try:
             return read()
         except Unusable as error:
-            self.fault = str(error)
+            self._note(str(error))
             return otherwise
