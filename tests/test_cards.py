@@ -5,6 +5,7 @@ import json
 import struct
 import zipfile
 import zlib
+from types import SimpleNamespace
 
 import pytest
 from PIL import Image
@@ -85,6 +86,8 @@ FORMS = {
     "png, both versions": png((b"tEXt", b"CCV3\0" + CODED), (b"tEXt", b"chara\0" + OTHER)),
     "png, compressed": png((b"zTXt", b"Chara\0\0" + zlib.compress(CODED.rstrip(b"=")))),
     "png, international": png((b"iTXt", b"chara\0\1\0\0\0" + zlib.compress(CODED))),
+    "png, plain json": png((b"tEXt", b"chara\0" + as_json(v2()))),
+    "half an emoji": as_json(v2(name="Wren Halloway\ud83d")),
     "charx": zipped("card.json", as_json(v2())),
     "charx after a jpeg": b"\xff\xd8\xff\xe0 picture" + zipped("card.json", as_json(v2())),
 }
@@ -110,6 +113,10 @@ BAD = {
     "larger than 16 MB": zipped("card.json", b" " * 17_000_000),
     "card.json is missing": zipped("notes.txt", b""),
     "not valid JSON": b"[" * 100_000,
+    "not UTF-8": png((b"tEXt", b"chara\0" + base64.b64encode('{"name": "小桃"}'.encode("gbk")))),
+    "card.json is not UTF-8": zipped("card.json", '{"name": "小桃"}'.encode("gbk")),
+    "character_book is longer": as_json(v2(character_book=[{"content": "x" * 200_001}])),
+    "in all": as_json(v2(alternate_greetings=["x" * 200_000] * 21)),
     "no PNG": b"RIFF....WEBP",
     "not a character card": b'{"title": "a list"}',
     "name is blank": as_json(v2(name=" ")),
@@ -123,6 +130,28 @@ def test_a_bad_card_is_refused_with_its_name_and_the_cause(file, cause):
     file.write_bytes(BAD[cause])
     with pytest.raises(DaziError, match=f"{file.name}: .*{cause}"):
         read_card(file, None)
+
+
+def test_plain_json_in_a_picture_is_not_garbled(file):
+    file.write_bytes(png((b"tEXt", 'chara\0{"name": "小桃"}'.encode())))
+    assert open_card(file).name == "小桃"
+
+
+@pytest.mark.parametrize("book", [None, [], {}, {"entries": None}])
+def test_a_card_with_an_empty_lorebook_and_a_blank_name_needs_only_the_name(file, book):
+    file.write_bytes(as_json({"data": {"name": "", "first_mes": "Hi.", "character_book": book}}))
+    with pytest.raises(DaziError, match=r"name is blank.*--name"):
+        read_card(file, SimpleNamespace())
+    persona = read_card(file, SimpleNamespace(), "Wren")
+    assert (persona.name, persona.examples[0].reply, persona.lore) == ("Wren", "Hi.", ())
+
+
+def test_a_photo_is_turned_upright_and_loses_its_own_data(file, tmp_path):
+    (exif := Image.Exif()).update({274: 6, 315: "A. Photographer"})  # orientation, artist
+    Image.new("RGB", (4, 2)).save(photo := tmp_path / "face.JPG", exif=exif)
+    write_card(read_persona(PERSONAS / "maple.toml"), file, photo)
+    with Image.open(file) as card:
+        assert (card.size, dict(card.getexif())) == ((2, 4), {})
 
 
 def test_macros_are_filled_in_and_notes_leave_nothing():

@@ -113,6 +113,8 @@ SUBTITLES = {
     "second\n00:09.000 --> 00:10.000\n好的。\n",
     "b.srt": "1\n00:00:01,000 --> 00:00:04,000\n[SPEAKER_00]: Fish & chips, (laughs) of course.\n\n"
     "2\n00:00:09,000 --> 00:00:10,000\nKIM: （笑）好的。\n",
+    "b.vtt": "WEBVTT\n \nNOTE by hand\n \n00:01.000 --> 00:04.000\nFish & chips, of course.\n \n"
+    "second\n00:09.000 --> 00:10.000\n好的。\n \nNOTE the end\n",
     "A.ASS": "[Script Info]\nScriptType: v4.00+\n\n[V4+ Styles]\n\n[Events]\n"
     "Dialogue: 0,0:00:09.00,0:00:10.00,Default,,0,0,0,,好的。\n"
     "Dialogue: 1,0:00:09.00,0:00:10.00,Default,,0,0,0,,{\\blur3}好的。\n"
@@ -144,8 +146,10 @@ def test_rolling_captions_give_each_line_once(tmp_path):
     [
         (b"just some notes", "not SRT"),
         ("1\n00:00:01,000 --> 00:00:02,000\n你好".encode("gbk"), "not UTF-8"),
+        (b"1\n00:00:01,000 --> 00:00:02,000\n" + b"{" * 5000, "a cue is longer"),
         (b"1\n00:00:01,000 --> 00:00:02,000\n[Music]", "no subtitles"),
     ],
+    ids=lambda value: ascii(value[-9:]),
 )
 def test_bad_subtitles_are_refused(tmp_path, content, cause):
     (file := tmp_path / "bad.srt").write_bytes(content)
@@ -287,6 +291,15 @@ def test_profile_keys_come_only_from_plain_statements():
         "hometown": "云南",
         "gender": "female",
     }
+
+
+@pytest.mark.parametrize(
+    "vectors", [np.zeros((2, 384)), np.full((1, 384), np.nan), np.zeros((1, 3))]
+)
+def test_vectors_of_another_shape_are_named(tmp_path, vectors):
+    Learnt(tmp_path).save_vectors(["hi"], vectors)
+    with pytest.raises(ModelError, match=r"vectors\.npz: damaged"):
+        Learnt(tmp_path).encode(["hi"], None)
 
 
 def test_a_damaged_ranker_is_named(tmp_path):

@@ -115,6 +115,11 @@ def test_inner_quotes_open_ends_and_dashes():
         ("a PDF", lambda file: file.write_text("%PDF-1.7")),
         ("damaged", lambda file: file.write_bytes(b"PK\3\4 cut off")),
         ("a paragraph is longer", lambda file: file.write_text('"a ' * 9000)),
+        (
+            "nested too deeply",
+            lambda file: write_epub(file, STORY, **{"book/a.xhtml": "<b>" * 999}),
+        ),
+        ("2,000,000 tags", lambda file: write_epub(file, STORY, **{"book/a.xhtml": "<" * 2**21})),
         ("not valid XML", lambda file: write_epub(file, STORY, **{"book/all.opf": "<a"})),
         ("larger than", lambda file: write_epub(file, STORY, **{"book/a.xhtml": " " * 61_000_000})),
         (

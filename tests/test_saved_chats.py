@@ -168,6 +168,17 @@ def test_a_chatterino_log_across_midnight(saved, form):
     assert removed(file) == [(14, "hi: there"), (15, "你好")]
 
 
+@pytest.mark.parametrize("name", FILES)
+def test_every_format_may_be_gzipped(saved, name):
+    assert gist(saved(gzip.compress(FILES[name].encode()))) == gist(saved(FILES[name]))
+
+
+def test_half_an_emoji_does_not_cost_a_downloaded_chat(saved):
+    assert gist(saved(json.dumps(downloaded(1, "Ann", "\\ud83d 😀\ud83d")))) == [
+        (1, "Ann", "\\ud83d 😀", 0)
+    ]
+
+
 def test_twitchdownloader_gzipped_with_notices_and_a_deleted_account(saved):
     comments = [
         vod(1, "Ann", "Ann subscribed with Prime. They've subscribed for 3 months! love it"),

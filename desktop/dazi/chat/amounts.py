@@ -1,6 +1,13 @@
-"""How much a supporter gave."""
+"""How much a supporter gave, and the numbers that a message may hold."""
 
 import functools
+from typing import Annotated
+
+from msgspec import Meta
+
+Number = Annotated[float, Meta(ge=-1e18, le=1e18)]
+"""Any finite one."""
+Count = Annotated[int, Meta(ge=0, le=10**18)]
 
 GUARD_PRICES = {1: 19_998, 2: 1998, 3: 198}  # On Bilibili, by level, in yuan a month.
 

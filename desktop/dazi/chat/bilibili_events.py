@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from msgspec import Struct
 
-from dazi.chat.amounts import GUARD_PRICES
+from dazi.chat.amounts import GUARD_PRICES, Count, Number
 from dazi.chat.bilibili_api import Session
 from dazi.chat.comment import Comment, Removal, on_platform
 from dazi.chat.live import Arrival, Dropped
@@ -28,23 +28,23 @@ class _Data(_User, frozen=True):
     """Each event fills in a few of these."""
 
     msg_id: str = ""
-    timestamp: float = 0
+    timestamp: Number = 0
     msg: str = ""
     dm_type: int = 0
     reply_uname: str = ""
     is_admin: bool = False
     paid: bool = False
-    price: float = 0
-    r_price: float = 0
-    gift_num: int = 1
+    price: Number = 0
+    r_price: Number = 0
+    gift_num: Count = 1
     combo_info: _Combo | None = None
     message: str = ""
     message_id: int = 0
     message_ids: tuple[int, ...] = ()
-    rmb: float = 0
+    rmb: Number = 0
     user_info: _User | None = None
     guard_level: int = 0
-    guard_num: int = 1
+    guard_num: Count = 1
     game_id: str = ""
 
 

@@ -3,14 +3,18 @@ type. The names are those of its event reference."""
 
 import html
 import re
-from html.parser import HTMLParser
 from typing import Any
+
+import lxml.etree
 
 from dazi.chat.amounts import amount_in
 from dazi.chat.comment import Comment, Removal, on_platform
 
 _LONGEST_FIELD = 20_000  # characters, markup included
 _LONGEST_NAME = 100
+_LONGEST_ESCAPED = 1000  # of a name or an amount
+# An emote's name, or the emoji itself, is in `alt`.
+_SHOWN = lxml.etree.XPath("//text()[not(parent::script or parent::style)] | //img | //br")
 _EVENT_KINDS = {
     **dict.fromkeys(("new_subscriber", "subscription", "subscribe", "sub"), "sub"),
     **dict.fromkeys(("sponsorship", "sponsor", "membership", "membermilestone"), "member"),
@@ -32,7 +36,7 @@ def items_in(message: dict[str, Any]) -> list[Comment | Removal]:
 
 def _comment(message: dict[str, Any]) -> Comment | None:
     event = (_field(message, "event").lower() or "unnamed") if _is_set(message, "event") else ""
-    given = html.unescape(_field(message, "hasDonation"))
+    given = html.unescape(_field(message, "hasDonation")[:_LONGEST_ESCAPED])
     kind = _EVENT_KINDS.get(event, "donation" if given else "")
     text = _words(message) if event in _WITH_A_VIEWERS_WORDS else ""
     if not (kind or text):
@@ -79,7 +83,7 @@ def _is_set(message: dict[str, Any], *keys: str) -> bool:
 
 
 def _name(written: str) -> str:
-    return html.unescape(written).removeprefix("@")[:_LONGEST_NAME]
+    return html.unescape(written[:_LONGEST_ESCAPED]).removeprefix("@")[:_LONGEST_NAME]
 
 
 def _platform(message: dict[str, Any]) -> str:
@@ -87,22 +91,8 @@ def _platform(message: dict[str, Any]) -> str:
     return "" if platform == "file" else platform
 
 
-class _Text(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.pieces: list[str] = []
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag in ("img", "br"):  # An emote's name, or the emoji itself, is in `alt`.
-            self.pieces.append(f" {dict(attrs).get('alt') or ''} ")
-
-    def handle_data(self, data: str) -> None:
-        if self.cdata_elem is None:  # Outside scripts and styles.
-            self.pieces.append(data)
-
-
 def _text_of(markup: str) -> str:
-    parser = _Text()
-    parser.feed(markup.replace("<![", "&lt;!["))  # The parser asserts on a marked section.
-    parser.close()
-    return " ".join("".join(parser.pieces).split())
+    typed = markup.replace("<![", "&lt;![")  # The parser would take the rest for a comment.
+    page = lxml.etree.HTML(f"<p>{typed}".encode(), lxml.etree.HTMLParser(encoding="utf-8"))
+    shown = (one if isinstance(one, str) else f" {one.get('alt', '')} " for one in _SHOWN(page))
+    return " ".join("".join(shown).split())

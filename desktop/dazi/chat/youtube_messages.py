@@ -1,9 +1,11 @@
 """The Data API's chat messages as comments and removals."""
 
 from datetime import datetime
+from typing import Annotated
 
-from msgspec import Raw, Struct
+from msgspec import Meta, Raw, Struct
 
+from dazi.chat.amounts import Count
 from dazi.chat.comment import Comment, Removal, on_platform
 from dazi.chat.live import Arrival
 from dazi.chat.web import decoded
@@ -31,9 +33,9 @@ class _Details(Struct, rename="camel", frozen=True):
 
     message_text: str = ""
     user_comment: str = ""
-    amount_micros: int = 0
-    member_month: int = 0
-    gift_memberships_count: int = 0
+    amount_micros: Count = 0
+    member_month: Count = 0
+    gift_memberships_count: Count = 0
     deleted_message_id: str = ""
     retracted_message_id: str = ""
     banned_user_details: _Author = _Author()
@@ -42,7 +44,7 @@ class _Details(Struct, rename="camel", frozen=True):
 
 class _Snippet(Struct, rename="camel"):
     type: str
-    published_at: datetime | None = None
+    published_at: Annotated[datetime, Meta(tz=True)] | None = None
     text_message_details: _Details | None = None
     super_chat_details: _Details | None = None
     super_sticker_details: _Details | None = None

@@ -1,12 +1,15 @@
 """The user's choices, kept in one TOML file that they may also edit."""
 
 import os
+import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import tomlkit
 from platformdirs import user_data_path
 from pydantic import Field, StringConstraints
+from tomlkit.exceptions import TOMLKitError
 
 from dazi.errors import DaziError
 from dazi.files import (
@@ -150,9 +153,19 @@ def update_settings(table: str, **values: Any) -> None:
 
 
 def _changed(text: str, table: str, values: dict[str, Any]) -> str:
-    section: Any = (document := tomlkit.parse(text))
+    """tomlkit keeps comments, but trips over some dotted keys. The values outrank the layout."""
+    wanted = tomlkit.dumps(_with(tomllib.loads(text), table, values))
+    with suppress(ValueError, LookupError, TOMLKitError):
+        edited = tomlkit.dumps(_with(tomlkit.parse(text), table, values))
+        if tomllib.loads(edited) == tomllib.loads(wanted):
+            return edited
+    return wanted
+
+
+def _with(document: Any, table: str, values: dict[str, Any]) -> Any:
+    section = document
     for name in filter(None, table.split(".")):
         section = section.setdefault(key_as_written(name, section), {})
     for key, value in values.items():
         section[key_as_written(key, section)] = value
-    return tomlkit.dumps(document)
+    return document

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from dazi.chat.amounts import Count, Number
 from dazi.chat.comment import Comment, Removal
-from dazi.chat.saved.reading import Number, typed_entries
+from dazi.chat.saved.reading import typed_entries
 from dazi.chat.saved.twitch_notices import Notices
 from dazi.chat.twitch_lines import MODERATOR_BADGES
 from dazi.errors import DaziError
@@ -56,10 +57,10 @@ class _Entry(Struct):
     author: _Author | None = None
     money: _Money | None = None
     in_reply_to: _Parent | None = None
-    bits: int | None = None
-    cumulative_months: int | None = None
-    mass_gift_count: int | None = None
-    number_of_raiders: int | None = None
+    bits: Count | None = None
+    cumulative_months: Count | None = None
+    mass_gift_count: Count | None = None
+    number_of_raiders: Count | None = None
     origin_id: str | None = None
     target_message_id: str | None = None
     banned_user: str | None = None

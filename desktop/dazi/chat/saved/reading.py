@@ -6,7 +6,7 @@ import io
 import zlib
 from collections.abc import Generator, Iterator
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -20,8 +20,6 @@ _LARGEST_EXPANSION = 200  # Chat shrinks to about a tenth.
 _ALWAYS_UNPACKED = 50_000_000  # bytes
 
 T = TypeVar("T")
-Number = Annotated[float, msgspec.Meta(ge=-1e18, le=1e18)]
-"""Any finite one."""
 
 
 class _Unpacking(io.RawIOBase):

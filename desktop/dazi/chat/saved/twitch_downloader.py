@@ -5,8 +5,9 @@ from pathlib import Path
 
 from msgspec import Struct, field
 
+from dazi.chat.amounts import Count, Number
 from dazi.chat.comment import Comment
-from dazi.chat.saved.reading import Number, typed_elements
+from dazi.chat.saved.reading import typed_elements
 from dazi.chat.saved.twitch_notices import Notices
 from dazi.chat.twitch_lines import MODERATOR_BADGES
 
@@ -27,7 +28,7 @@ class _Fragment(Struct):
 
 class _Message(Struct):
     body: str | None = None
-    bits_spent: int | None = None
+    bits_spent: Count | None = None
     fragments: list[_Fragment] | None = None
     user_badges: list[_Badge] | None = None
 

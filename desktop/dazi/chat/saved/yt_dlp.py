@@ -5,9 +5,9 @@ from pathlib import Path
 
 from msgspec import Struct, field
 
-from dazi.chat.amounts import amount_in
+from dazi.chat.amounts import Number, amount_in
 from dazi.chat.comment import Comment, Removal
-from dazi.chat.saved.reading import Number, typed_entries
+from dazi.chat.saved.reading import typed_entries
 from dazi.recent import Recent
 
 

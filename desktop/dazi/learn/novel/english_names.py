@@ -68,7 +68,7 @@ class _Census:
         self.spellings: dict[_Form, dict[str, None]] = defaultdict(dict)
         self._maleness = Counter[str]()
         for paragraph in paragraphs:
-            tags = _tags(paragraph)
+            tags = set(_tags(paragraph))
             for line in paragraph:
                 self._count(line, line in tags)
         self._full = [form for form, _ in self.seen.most_common() if len(form.words) > 1]

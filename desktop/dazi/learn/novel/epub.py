@@ -2,11 +2,11 @@
 
 import posixpath
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element, ParseError
 
 import lxml.etree
-import lxml.html
 from defusedxml.ElementTree import fromstring
 
 from dazi.errors import DaziError
@@ -56,17 +56,24 @@ def paragraphs_of_epub(path: Path) -> list[str]:
 
 
 def _paragraphs(page: str, where: str) -> list[str]:
-    parser = lxml.html.HTMLParser(encoding="utf-8")
+    parser = lxml.etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     root = lxml.etree.fromstring(page.encode() or b" ", parser)
     if any(fault.type_name == "ERR_RESOURCE_LIMIT" for fault in parser.error_log):
         raise DaziError(f"{where} is nested too deeply, or has too long a text.")
     if root is None:
         return []
-    lxml.etree.strip_elements(root, *_NOT_THE_STORY, with_tail=False)
-    for mark in [*root.iter("a", "span")]:
-        kinds = " ".join(mark.get(key, "") for key in ("epub:type", "role", "class"))
-        if _NUMBERS.intersection(kinds.split()):
-            mark.clear(keep_tail=True)
-    for block in root.iter(*_BLOCKS):
-        block.text, block.tail = _BREAK + (block.text or ""), _BREAK + (block.tail or "")
-    return "".join(root.itertext()).split(_BREAK)
+    pieces, walk = [], lxml.etree.iterwalk(root, ("start", "end"))
+    for event, element in walk:
+        if event == "start" and _is_left_out(element):
+            walk.skip_subtree()
+        else:
+            text = element.text if event == "start" else element.tail
+            pieces += [_BREAK * (element.tag in _BLOCKS), text or ""]
+    return [text for text in "".join(pieces).split(_BREAK) if text.strip()]
+
+
+def _is_left_out(element: Any) -> bool:
+    if element.tag not in ("a", "span"):
+        return element.tag in _NOT_THE_STORY
+    kinds = " ".join(element.get(key, "") for key in ("epub:type", "role", "class"))
+    return not _NUMBERS.isdisjoint(kinds.split())

@@ -17,7 +17,7 @@ from dazi.gate.speakable import ends_sentence
 from dazi_models.text import join, words
 
 _LARGEST = 50_000_000  # characters
-_LONGEST_BLOCK = 20_000  # from one cue's times to the next
+_LONGEST_BLOCK = 5000  # from one cue's times to the next
 _LONGEST_CUE = 1000
 _READ_FOR_FORMAT = 100_000
 _FORMATS = ("srt", "vtt", "ass", "ssa")
@@ -28,8 +28,6 @@ _NOT_SPOKEN = regex.compile(
     r"|\[[^\[\]]*\]:?|\([^()]*\)|（[^（）]*）"  # sounds, and speakers' labels
     r"|^\s*(?:>>|- )|(?<=^\W*)(?:[A-Z]{2,}|Speaker)(?:[ _]\d+)?: "
 )
-_NOTES = regex.compile(r"(?m)^NOTE\b.*(?:\n.+)*")
-_CUE_NAME = regex.compile(r"(?m)(?<=\n\n).+(?<!-->.*)\n(?=.*-->)")
 _ROLLS_ON_WITHIN = 0.05  # seconds
 _SENTENCE_GOES_ON_WITHIN = 0.6
 _LONGEST_SENTENCE = 40  # words
@@ -49,10 +47,10 @@ def _events(path: Path) -> list[pysubs2.SSAEvent]:
         kind = pysubs2.formats.autodetect_format(text[:_READ_FOR_FORMAT])
         if kind not in _FORMATS:
             raise ValueError(kind)
-        if kind in ("srt", "vtt") and max(map(len, text.split("-->"))) > _LONGEST_BLOCK:
-            raise DaziError(f"{path}: a cue is longer than {_LONGEST_BLOCK:,} characters.")
-        if kind == "vtt":  # pysubs2 would add these to the cue before them.
-            text = _CUE_NAME.sub("", _NOTES.sub("", text))
+        if kind in ("srt", "vtt"):
+            text = "\n".join(_cue_lines(text.split("\n"), has_notes=kind == "vtt"))
+            if max(map(len, text.split("-->")[1:]), default=0) > _LONGEST_BLOCK:
+                raise DaziError(f"{path}: a cue is longer than {_LONGEST_BLOCK:,} characters.")
         with warnings.catch_warnings(action="ignore"):
             events = pysubs2.SSAFile.from_string(text, kind)
     except (pysubs2.exceptions.Pysubs2Error, ValueError, LookupError, TypeError) as error:
@@ -62,6 +60,20 @@ def _events(path: Path) -> list[pysubs2.SSAEvent]:
     # A line may be drawn several times over, for an outline or a glow.
     once = {(event.start, event.plaintext): event for event in spoken}
     return sorted(once.values(), key=lambda event: event.start)
+
+
+def _cue_lines(lines: list[str], has_notes: bool) -> Iterator[str]:
+    """pysubs2 would add a note, or a cue's name or number, to the cue before it."""
+    is_note = False
+    for before, line, after in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
+        opens_block = not before.strip()
+        is_note = is_note or (has_notes and opens_block and line.startswith("NOTE"))
+        is_note = is_note and bool(line.strip())
+        if "-->" in line:
+            is_note = False
+            yield line
+        elif line.strip() and not (is_note or (opens_block and "-->" in after)):
+            yield line
 
 
 def _spoken(events: Iterable[pysubs2.SSAEvent]) -> Iterator[Heard]:
