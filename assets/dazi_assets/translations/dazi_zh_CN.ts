@@ -980,8 +980,8 @@
         <translation>约 {0} 句台词</translation>
     </message>
     <message>
-        <source>Reading the book. The first time, this downloads a model.</source>
-        <translation>正在读这本书。第一次使用需要下载一个模型。</translation>
+        <source>Reading the book</source>
+        <translation>正在读这本书</translation>
     </message>
     <message>
         <source>Finding who says each line</source>
@@ -1204,6 +1204,18 @@
     <message>
         <source>Set-up guide</source>
         <translation>设置引导</translation>
+    </message>
+    <message>
+        <source>Save a support file…</source>
+        <translation>保存诊断文件…</translation>
+    </message>
+    <message>
+        <source>Checking this computer…</source>
+        <translation>正在检查这台电脑…</translation>
+    </message>
+    <message>
+        <source>Saved. It holds no keys and no chat. Read it before you share it.</source>
+        <translation>已保存。其中不含密钥和弹幕，分享前请先看一遍。</translation>
     </message>
     <message>
         <source>Stream</source>

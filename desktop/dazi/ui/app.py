@@ -12,6 +12,7 @@ from dazi.errors import DaziError
 from dazi.events import Emit, Problem
 from dazi.ui.bridge import Bridge
 from dazi.ui.language import speak
+from dazi.ui.one_window import OneWindow
 from dazi.ui.saved import Saved
 from dazi.ui.theme import apply_theme
 from dazi.ui.window import Window
@@ -66,7 +67,13 @@ class App(QObject):
 
 
 def open_window(plan: "Plan | None", log: Emit, notices: Sequence[str] = ()) -> None:
-    """With a plan, the stream starts at once and the window closes when it ends."""
+    """With a plan, the stream starts at once and the window closes when it ends. Without one,
+    a window that is open already comes forward instead."""
+    only = OneWindow()
+    if plan:
+        only.claim()
+    elif not only.claim_or_call():
+        return
     application = QApplication(["Dazi"])
     application.setStyle("Fusion")
     bridge, failures = Bridge(log), list[str]()
@@ -85,10 +92,11 @@ def open_window(plan: "Plan | None", log: Emit, notices: Sequence[str] = ()) -> 
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, application.exit))
-    heartbeat = QTimer(interval=500)  # Python handles signals only while Python code runs.
-    heartbeat.timeout.connect(lambda: None)
+    heartbeat = QTimer(interval=500)  # Python also handles signals only while Python code runs.
+    heartbeat.timeout.connect(lambda: only.was_called() and app.window.come_forward())
     heartbeat.start()
     application.exec()
     bridge.close()
+    only.release()
     if any(failures):
         raise DaziError(failures[0])

@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from dazi.errors import explain
 from dazi.events import Emit, Event
+from dazi.log import note_problem
 from dazi.settings.stage import StageChoices
 from dazi.stage.stage import Stage
 
@@ -57,7 +58,8 @@ class Bridge(QObject):
         self._timer.timeout.connect(self._deliver)
         self._arrived.connect(self._timer.start, Qt.ConnectionType.QueuedConnection)
         self._over.connect(self._end, Qt.ConnectionType.QueuedConnection)
-        self._loop = asyncio.new_event_loop()
+        # Windows' usual loop closes a server for good when a client leaves while being accepted.
+        self._loop = asyncio.SelectorEventLoop()
         self._thread = threading.Thread(target=self._loop.run_forever, name="dazi-engine")
         self._thread.daemon = True
         self._thread.start()
@@ -127,6 +129,7 @@ class Bridge(QObject):
         self._loop.call_later(1, gc.collect)  # The models hang in cycles, and take gigabytes.
 
     def _keep(self, event: Event) -> None:
+        note_problem(event)
         self._log(event)
         self._waiting.append(event)
         if not self._is_announced:

@@ -1,11 +1,12 @@
 """Keys that work while a game has the focus. Keys are compared and forgotten, never kept."""
 
-import os
 import sys
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtGui import QKeySequence
+
+from dazi.ui import key_listeners
 
 _NAMES = {
     **{"meta": "cmd", "pgup": "page_up", "pgdown": "page_down", "ins": "insert", "del": "delete"},
@@ -29,11 +30,7 @@ class Hotkeys:
 
     def listen(self, shortcuts: Mapping[str, str]) -> set[str]:
         """The actions that it can hear: none where the system hides keys, as Wayland does."""
-        if sys.platform == "linux" and os.environ.get("XDG_SESSION_TYPE") == "wayland":
-            return set()
-        try:
-            from pynput import keyboard
-        except ImportError:  # Also raised where there is no X server.
+        if not (keyboard := key_listeners.keyboard_library()):
             return set()
         self._wanted = {
             action: (frozenset(keys), keys[-1])
@@ -41,7 +38,9 @@ class Hotkeys:
             if (keys := _keys(shortcut, keyboard.HotKey.parse))
         }
         if self._listener is None:
-            self._listener = keyboard.Listener(self._pressed, self._released)
+            self._listener = key_listeners.listener(
+                keyboard, self._watched, self._pressed, self._released
+            )
             self._plain = self._listener.canonical
             self._listener.start()
         return set(self._wanted)
@@ -50,6 +49,12 @@ class Hotkeys:
         if self._listener:
             self._listener.stop()
         self._listener, self._down, self._active = None, set(), set()
+
+    def _watched(self) -> list[Any]:
+        """Modifiers come first, for keys that go down together."""
+        wanted = self._wanted.values()
+        modifiers = [key for keys, last in wanted for key in keys - {last}]
+        return [*dict.fromkeys([*modifiers, *(last for _, last in wanted)])]
 
     def _pressed(self, key: Any) -> None:
         """Other keys may be down too: the user is playing."""

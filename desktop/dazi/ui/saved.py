@@ -29,17 +29,19 @@ class Saved(QObject):
     def get(self, key: str) -> Any:
         return reduce(getattr, key.split("."), self.now)
 
-    def set(self, key: str, value: Any) -> None:
-        """A value that is refused leaves the old one."""
+    def set(self, key: str, value: Any) -> bool:
+        """Say whether it is saved. A value that is refused leaves the old one."""
         before = self.get(key)
         self.reload()  # A moderator, or the user's editor, may have changed the file.
         if (tuple(value) if isinstance(value, list) else value) == self.get(key) == before:
-            return
+            return True
         table, _, name = key.rpartition(".")
         try:
             update_settings(table, **{name: value})
         except EXPECTED as error:
             self.failed.emit(explain(error))
+            is_saved = False
         else:
-            self.reload()
+            is_saved = self.reload()
         self.changed.emit(key)
+        return is_saved

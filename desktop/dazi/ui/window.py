@@ -64,7 +64,7 @@ class Window(QWidget):
         self.problems, self.states = Problems(), States()
         self.live = LivePage(bridge, Lineup(self._open_settings, self.play_demo))
         self.compact = Compact(self.live, self.switches)
-        self.compact.closed.connect(self._grow)
+        self.compact.closed.connect(self.come_forward)
         self.destroyed.connect(self.compact.deleteLater)
         self.pages = Pages(self)
         self._choices = saved.now.stream
@@ -108,6 +108,11 @@ class Window(QWidget):
     def restyle(self) -> None:
         self.setStyleSheet("" if self._zoom == 1 else style_sheet(self._zoom))
 
+    def come_forward(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.raise_()
+        self.activateWindow()
+
     def guide(self) -> None:
         from dazi.ui.first_run import FirstRun
 
@@ -150,7 +155,7 @@ class Window(QWidget):
     def closeEvent(self, event: QCloseEvent) -> None:
         finish_typing()
         if self.isMinimized():  # A question needs a window that can be seen.
-            self._grow()
+            self.come_forward()
         if self.bridge.is_running and not (self._is_demo or self._is_given or self._may_quit):
             confirm(self, tr("Dazi is on air. Quit all the same?"), tr("Quit"), self._quit)
             event.ignore()
@@ -208,9 +213,10 @@ class Window(QWidget):
             self._switch(key, getattr(choices, key))
 
     def _choose(self, key: str, value: Any) -> None:
-        self._switch(key, value)
-        if not (self._is_demo and self.bridge.is_running):
-            self.saved.set(f"stream.{key}", value)
+        """On air, a choice holds even if it could not be saved."""
+        is_running = self.bridge.is_running
+        if (self._is_demo and is_running) or self.saved.set(f"stream.{key}", value) or is_running:
+            self._switch(key, value)
 
     def _switch(self, key: str, value: Any) -> None:
         self._choices = self._choices.model_copy(update={key: value})
@@ -297,18 +303,13 @@ class Window(QWidget):
         self.compact.show()
         self.showMinimized()
 
-    def _grow(self) -> None:
-        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
-        self.raise_()
-        self.activateWindow()
-
     def _tray_clicked(self, how: QSystemTrayIcon.ActivationReason) -> None:
         if how == QSystemTrayIcon.ActivationReason.Trigger:
-            self._grow()
+            self.come_forward()
 
     def _make_tray(self) -> QSystemTrayIcon:
         tray, menu = QSystemTrayIcon(self.windowIcon(), self), QMenu(self)
-        menu.addAction(tr("Show Dazi"), self._grow)
+        menu.addAction(tr("Show Dazi"), self.come_forward)
         menu.addAction(tr("Compact view"), self._shrink)
         menu.addSeparator()
         menu.addActions([*self.switches.actions.values()])

@@ -101,8 +101,7 @@ class Importing(QDialog):
         if self._book is None:
             self._open("".join(names[:1]))
         elif names:
-            first_time = tr("Reading the book. The first time, this downloads a model.")
-            self._work(first_time, partial(self._portray, self._book, names))
+            self._work(tr("Reading the book"), partial(self._portray, self._book, names))
 
     def _portray(self, book: "Book", names: list[str]) -> _Next:
         from dazi.learn import novel

@@ -120,18 +120,20 @@ class PersonaPage(QWidget):
             self.note.fail(explain(error))
             return False
         self._choice = str(file)
-        if before == (self._saved.now.stream.persona or DEFAULT_PERSONA.stem):
-            self._saved.set("stream.persona", self._choice)
+        is_on_air = before == (self._saved.now.stream.persona or DEFAULT_PERSONA.stem)
+        self._tell_saved(not is_on_air or self._saved.set("stream.persona", self._choice))
         self._show_library()
         self._mark(False)
-        self.note.say(tr("Saved. It applies from the next stream."))
         self.trial.find_clashes()
         return True
 
     def _use(self, key: str) -> None:
         if (self._choice and not self.is_changed) or self._save():
-            self._saved.set(f"stream.{key}", self._choice)
-            self.note.say(tr("Saved. It applies from the next stream."))
+            self._tell_saved(self._saved.set(f"stream.{key}", self._choice))
+
+    def _tell_saved(self, applies: bool) -> None:
+        """The window itself says why the settings were not saved."""
+        self.note.say(tr("Saved. It applies from the next stream.") if applies else "")
 
     def _browse(self) -> None:
         if file := QFileDialog.getOpenFileName(self, tr("Persona"), "", "TOML (*.toml)")[0]:

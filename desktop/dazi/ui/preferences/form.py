@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 
 from dazi import persona_library
 from dazi.audio_devices import Direction, devices
+from dazi.errors import DaziError
 from dazi.ui import wording
 from dazi.ui.jobs import Job
 from dazi.ui.language import tr
@@ -79,6 +80,24 @@ class Form(QWidget):
         self._bind(key, title, field, field.setText)
         self.add(title, (field, 1), *more, hint=hint)
         return field
+
+    def server_address(self, key: str, title: str, example: str) -> None:
+        def save(url: str) -> None:
+            from dazi.servers import check_address  # It is slow to import.
+
+            try:
+                if url:
+                    check_address(url)
+            except DaziError as error:
+                self.saved.failed.emit(str(error))
+                self._show(key)
+            else:
+                self.saved.set(key, url)
+
+        field = _line(save)
+        field.setPlaceholderText(example)
+        self._bind(key, title, field, field.setText)
+        self.add(title, (field, 1))
 
     def folder(self, key: str, title: str, example: str, hint: str) -> None:
         def browse() -> None:

@@ -1,13 +1,15 @@
 """The settings, in sections."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFileDialog, QListWidget, QStackedWidget, QWidget
 
+from dazi.ui.jobs import Job
 from dazi.ui.language import tr
 from dazi.ui.preferences.form import Form
 from dazi.ui.preferences.sections import sections
-from dazi.ui.widgets import button, column, label, panel, row, scrolling
+from dazi.ui.widgets import Note, button, column, label, panel, row, scrolling
 
 if TYPE_CHECKING:
     from dazi.ui.window import Window
@@ -26,11 +28,15 @@ class SettingsPage(QWidget):
         self.menu.setAccessibleName(tr("Settings"))
         self.menu.addItems([title for title, _ in self._sections.values()])
         self.menu.currentRowChanged.connect(lambda n: self.open_section([*self._sections][n]))
+        self.note = Note()
+        self._job = Job(self, self.note.fail)
         side = column(
             (self.menu, 1),
             label(tr("Changes are saved at once. Most apply from the next stream."), "small"),
             button(tr("Set-up guide"), window.guide),
             button(tr("Try the demo"), window.play_demo),
+            button(tr("Save a support file…"), self._ask_for_support_file),
+            self.note,
         )
         self.setLayout(row(panel(side, "side", 0), (self._stack, 1), gap=20))
         self.open_section("stream")
@@ -44,3 +50,21 @@ class SettingsPage(QWidget):
         self.menu.setCurrentRow([*self._sections].index(name))
         self._stack.setCurrentWidget(self._areas[name])
         return self.forms[name]
+
+    def _ask_for_support_file(self) -> None:
+        if self._window.bridge.is_running:  # It runs every model.
+            self.note.fail(tr("Stop the stream first."))
+        elif not self._job.is_running:
+            usual = str(Path.home() / "dazi-support.txt")
+            if file := QFileDialog.getSaveFileName(self, "", usual, "(*.txt)")[0]:
+                self._write_support_file(Path(file))
+
+    def _write_support_file(self, file: Path) -> None:
+        def write() -> None:
+            from dazi.support import write_bundle
+
+            write_bundle(file)
+
+        self.note.say(tr("Checking this computer…"), "warn")
+        done = tr("Saved. It holds no keys and no chat. Read it before you share it.")
+        self._job.start(write, lambda _: self.note.say(done))

@@ -173,7 +173,7 @@ def _models(form: Form) -> None:
         ("voice", tr("A server for the voice")),
     ):
         form.heading(title, tr("Any OpenAI-compatible one, such as Ollama or LM Studio."))
-        form.text(f"servers.{role}.url", tr("Address"), "http://localhost:11434/v1")
+        form.server_address(f"servers.{role}.url", tr("Address"), "http://localhost:11434/v1")
         form.text(f"servers.{role}.model", tr("Model"))
         if role == "voice":
             form.text("servers.voice.voice", tr("Voice"))
