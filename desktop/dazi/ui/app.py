@@ -93,7 +93,7 @@ def open_window(plan: "Plan | None", log: Emit, notices: Sequence[str] = ()) -> 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, application.exit))
     heartbeat = QTimer(interval=500)  # Python also handles signals only while Python code runs.
-    heartbeat.timeout.connect(lambda: only.was_called() and app.window.come_forward())
+    heartbeat.timeout.connect(lambda: app.window.come_forward() if only.was_called() else None)
     heartbeat.start()
     application.exec()
     bridge.close()

@@ -293,7 +293,7 @@ class Form(QWidget):
             self._showers[key](self.saved.get(key))
 
 
-def _line(save: Callable[[str], None]) -> QLineEdit:
+def _line(save: Callable[[str], object]) -> QLineEdit:
     """Text that was only shown is never saved, since the file may be newer."""
     field = QLineEdit()
     field.editingFinished.connect(lambda: save(field.text().strip()) if field.isModified() else 0)
