@@ -17,7 +17,7 @@ from dazi_models.statements import Statement
 from dazi_models.text import main_language
 
 LONGEST_ENTRY = 2000  # characters of a name, a fact, an example, a profile's value or lore
-MOST_ALIASES, MOST_FACTS, MOST_EXAMPLES, MOST_LORE = 200, 5000, 20_000, 20_000
+MOST_ALIASES, _MOST_FACTS, _MOST_EXAMPLES, MOST_LORE = 200, 5000, 20_000, 20_000
 _LONGEST_STYLE = 20_000
 _MOST_PROFILE_VALUES, _DEEPEST_PROFILE = 1000, 8
 _MOST_LORE_KEYS, _MOST_PATTERNS = 100_000, 5000  # in all
@@ -74,9 +74,9 @@ class Persona(StrictRecord):
     voice: Place = ""
     learnt: Place = ""
     """The folder that `dazi learn` and `dazi tune` fill, relative to the persona's file."""
-    facts: tuple[Text, ...] = Field((), max_length=MOST_FACTS)
+    facts: tuple[Text, ...] = Field((), max_length=_MOST_FACTS)
     profile: dict[str, Any] = {}  # noqa: RUF012  (pydantic copies defaults)
-    examples: tuple[Example, ...] = Field((), max_length=MOST_EXAMPLES)
+    examples: tuple[Example, ...] = Field((), max_length=_MOST_EXAMPLES)
     lore: tuple[Lore, ...] = Field((), max_length=MOST_LORE)
 
     @model_validator(mode="before")

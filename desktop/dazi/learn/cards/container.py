@@ -13,7 +13,7 @@ from PIL import Image, ImageOps, PngImagePlugin, UnidentifiedImageError
 
 from dazi.errors import DaziError
 from dazi.files import LONGEST_TEXT, json_fault, read_text, without_half_characters
-from dazi.learn.cards.archive import Archive
+from dazi.learn.archive import Archive
 
 CARD_SUFFIXES = (".png", ".json", ".charx")
 
@@ -112,5 +112,6 @@ def _loaded(path: Path) -> Image.Image:
         except UnidentifiedImageError as error:
             raise DaziError(f"{path}: the picture is damaged, or is no picture.") from error
         except _PICTURE_FAULTS as error:
-            raise DaziError(f"{path}: the picture is damaged or too large ({error}).") from error
+            cause = "its text unpacks to too much" if "MAX_TEXT" in str(error) else error
+            raise DaziError(f"{path}: the picture is damaged or too large ({cause}).") from error
     return image

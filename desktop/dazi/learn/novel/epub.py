@@ -7,10 +7,11 @@ from urllib.parse import unquote
 from xml.etree.ElementTree import Element, ParseError
 
 import lxml.etree
+from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
 from dazi.errors import DaziError
-from dazi.learn.cards.archive import Archive
+from dazi.learn.archive import Archive
 
 _LARGEST_TEXT = 60_000_000  # bytes
 _MOST_TAGS = 2_000_000
@@ -35,6 +36,10 @@ def paragraphs_of_epub(path: Path) -> list[str]:
         def elements(name: str, *tags: str) -> list[list[Element]]:
             try:
                 root = fromstring(markup(name).lstrip())
+            except DefusedXmlException as error:
+                raise DaziError(
+                    f"{path}: {name} declares an entity, which no book needs."
+                ) from error
             except (ParseError, ValueError, LookupError) as error:
                 raise DaziError(f"{path}: {name} is not valid XML ({error}).") from error
             return [root.findall(f".//{{*}}{tag}") for tag in tags]

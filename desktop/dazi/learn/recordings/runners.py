@@ -13,6 +13,7 @@ import regex
 
 from dazi.errors import DaziError, explain
 from dazi.learn.recordings.bench import Bench, Setup, standing_bench
+from dazi_models.extras import how_to_add
 
 L = TypeVar("L")
 U = TypeVar("U")
@@ -111,9 +112,7 @@ def connected(address: str) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError as error:
-        raise DaziError(
-            'A cluster needs Dazi\'s `cluster` extra: pip install -e ".[cluster]"'
-        ) from error
+        raise DaziError(f"A cluster needs Dask. {how_to_add('cluster')}") from error
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # It logs tracebacks.
     try:
         client = Client(address, timeout=_CONNECT_WITHIN, set_as_default=False)
