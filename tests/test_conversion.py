@@ -8,6 +8,8 @@ import pytest
 
 from dazi_models import convert, loading, store
 from dazi_models.catalogue import resolve
+from dazi_models.onnx_session import Transformer
+from dazi_models.pieces import Pieces
 
 pytestmark = pytest.mark.models
 
@@ -82,3 +84,34 @@ def test_a_converted_qwen3_writes_as_the_original_would(tmp_path, monkeypatch, b
 def convert_here(model, device, source, work):
     list(convert._generator(source, work / "converted", device, None))
     return work / "converted"
+
+
+@pytest.mark.parametrize("for_cpu", [True, False])
+def test_slimming_keeps_what_chinese_reads_and_can_still_spell_the_rest(tmp_path, for_cpu):
+    import onnx
+    from sentencepiece.sentencepiece_model_pb2 import ModelProto
+
+    from dazi_models.slimming import slim
+
+    vocabulary, kinds = ModelProto(), ModelProto.SentencePiece
+    vocabulary.pieces.add(piece="<unk>", type=kinds.UNKNOWN)
+    for piece in ("<s>", "</s>", "<pad>"):
+        vocabulary.pieces.add(piece=piece, type=kinds.CONTROL)
+    for piece in ("▁", "да", "д", "а", "成都", "成", "都", "ok", "42"):
+        vocabulary.pieces.add(piece=piece, score=-1)
+    (tmp_path / "pieces.model").write_bytes(vocabulary.SerializeToString())
+    graph = onnx.parser.parse_model(
+        '<ir_version: 10, opset_import: ["": 21]> g (int64[b, n] input_ids) => (float[b, n, 8] y) '
+        "{ x = Gather(table, input_ids)  y = MatMul(x, matrix) }"
+    )
+    random = np.random.default_rng(0)
+    for name, shape in (("table", (13, 64)), ("matrix", (64, 8))):
+        weights = random.normal(size=shape).astype(np.float32)
+        graph.graph.initializer.append(onnx.numpy_helper.from_array(weights, name))
+    onnx.save(graph, tmp_path / "model.onnx", save_as_external_data=True, location="weights.data")
+
+    before = Transformer(tmp_path, "cpu", 20).run(["成都ok42"])[0]
+    slim(tmp_path, for_cpu)
+    after = Transformer(tmp_path, "cpu", 20).run(["成都ok42"])[0]
+    assert np.abs(after - before).max() <= (0.3 if for_cpu else 0)
+    assert Pieces(tmp_path, 20).ids(["да"]) == [1, 4, 5, 6, 2]

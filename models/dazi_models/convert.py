@@ -13,6 +13,7 @@ from tqdm import tqdm
 Steps = Iterator[str]
 _STEPS = 3
 _SMALL_MODEL = 1_600_000_000  # bytes of weights
+_ONE_LANGUAGE = 200_000  # pieces at most
 
 
 def _recogniser(source: Path, target: Path, device: str, adapter: Path | None) -> Steps:
@@ -73,10 +74,13 @@ def _encoder(source: Path, target: Path, device: str, adapter: Path | None) -> S
 
 def _gate(source: Path, target: Path, device: str, adapter: Path | None) -> Steps:
     from dazi_models.gate_network import with_trained_adapter
+    from dazi_models.slimming import slim
 
     assert adapter is not None
     network = with_trained_adapter(source, adapter).merge_and_unload()
     yield from _export(network, source, target, device)
+    if network.config.vocab_size > _ONE_LANGUAGE:
+        slim(target, for_cpu=device == "cpu")
 
 
 def _export(network: object, source: Path, target: Path, device: str) -> Steps:

@@ -30,7 +30,7 @@ BUNDLED = (Path(sys.prefix) / "models").resolve() if extras.IS_BUNDLED else None
 """The models that came with the installed app. They are only ever read."""
 
 # Raise one when convert.py would now write something different.
-_RECIPES = {"generator": 3, "encoder": 2, "gate": 2}
+_RECIPES = {"generator": 3, "encoder": 2, "gate": 3}
 _ONE_AT_A_TIME = threading.Lock()  # A conversion takes gigabytes of memory.
 _RUNTIME_FORMAT: dict[Role, str] = {
     "recogniser": "model.bin",
