@@ -9,8 +9,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from dazi.cli.options import chat, learn, memory, models, persona, stream
+from dazi.cli.options import chat, doctor, learn, memory, models, persona, stream
 from dazi.errors import EXPECTED, explain
+from dazi.log import keep_crashes
 
 # Each task, and its module in `dazi.tasks`.
 TASKS = {
@@ -32,8 +33,10 @@ TASKS = {
 
 def main(arguments: Sequence[str] | None = None) -> None:
     options = _parser().parse_args(arguments)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    keep_crashes()
+    for output in (sys.stdout, sys.stderr):  # On Windows, a pipe would get the system's code page.
+        if isinstance(output, io.TextIOWrapper):
+            output.reconfigure(encoding="utf-8", errors="replace")
     progress = logging.getLogger("dazi_models")
     progress.setLevel(logging.INFO)
     progress.handlers = [logging.StreamHandler()]
@@ -63,7 +66,7 @@ def _parser() -> argparse.ArgumentParser:
         added.set_defaults(command=target)
         return added
 
-    for group in (stream, chat, learn, persona, memory, models):
+    for group in (stream, chat, learn, persona, memory, models, doctor):
         group.add(command)
     for name, summary in (
         ("predict", "answer each row of a JSON Lines file"),
@@ -73,6 +76,4 @@ def _parser() -> argparse.ArgumentParser:
         task.add_argument("task", choices=TASKS)
         task.add_argument("file", type=Path)
         task.add_argument("--persona", type=Path, metavar="FILE")
-
-    command("doctor", "doctor:check", "check this machine and run each model once")
     return parser
