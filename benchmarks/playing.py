@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -65,13 +66,16 @@ def play(out, *options):
 
 
 def watch(command, log, **variables):
-    """Return the peak memory in GB, and the processor time."""
+    """Return the peak resident memory in GB and the processor time, child processes included."""
     peak = processor = 0
     with log.open("w") as file:
         child = subprocess.Popen(command, env=os.environ | variables, stdout=file, stderr=file)
         watched = psutil.Process(child.pid)
         while child.poll() is None:
-            peak, processor = max(peak, watched.memory_info().rss), sum(watched.cpu_times()[:2])
+            with suppress(psutil.Error):
+                family = [watched, *watched.children(recursive=True)]
+                peak = max(peak, sum(one.memory_info().rss for one in family))
+                processor = max(processor, sum(sum(one.cpu_times()[:2]) for one in family))
             time.sleep(0.2)
     if child.returncode:
         sys.exit(f"The run failed. See {log}.")

@@ -92,10 +92,13 @@ def idle(options, scratch):
                 assert dazi.poll() is None, "The stream did not start."
                 time.sleep(0.2)
             time.sleep(10)  # It drafts ahead at first.
-            share = dazi.cpu_percent(options.seconds)
+            family = [dazi, *dazi.children()]
+            before = sum(sum(one.cpu_times()[:2]) for one in family)
+            time.sleep(options.seconds)
+            used = sum(sum(one.cpu_times()[:2]) for one in family) - before
             dazi.terminate()
         assert '"problem"' not in log.read_text(), log.read_text()
-        print(f"idle, {name}: {share:.1f}% of one core")
+        print(f"idle, {name}: {100 * used / options.seconds:.1f}% of one core")
 
 
 if __name__ == "__main__":

@@ -111,3 +111,24 @@ def test_a_name_alone_opens_a_question_unless_it_closes_one(models):
 def test_chinese_comes_out_in_the_chosen_script(heard):
     assert really_spoken(heard, 2, "zh") == "这个游戏很难"
     assert really_spoken(heard, 2, "zh", "traditional") == "這個遊戲很難"
+
+
+@pytest.mark.parametrize(("names_companion", "longest_wait"), [(True, 0.1), (False, 0.3)])
+def test_only_speech_to_the_companion_is_transcribed_at_every_short_pause(
+    names_companion, longest_wait
+):
+    halting = np.tile(np.repeat([0.5, 0], [12 * 512, 3 * 512]), 8)
+    room, begun = Room(np.pad(halting, (0, RATE))), []
+
+    async def listen():
+        async def hear(audio, follows_question):
+            begun.append(clock.now())
+            await clock.sleep(0.2)
+            return Transcript("Words.", 0.5, names_companion)
+
+        (clock := Clock()).start()
+        await Ears(lambda frame: 2 * frame[0], hear, room).listen(room, clock)
+
+    run_virtually(listen())
+    assert (len(begun), room.speech) == (8 if names_companion else 4, ["Words."])
+    assert begun[-1] - (len(halting) - 3 * 512) / RATE < longest_wait

@@ -113,7 +113,7 @@ def test_the_demo_and_a_user_who_turned_memory_off_make_no_file():
         mic="none", speaker="none", mode="solo", settings=Settings(memory={"enabled": False})
     )
     for plan in (demo_plan("none"), demo_plan("none", "zh"), off):
-        with closing(open_stream(plan, None, print).store) as store:
+        with closing(open_stream(plan, None).store) as store:
             store.add(fact("file:ann", "I have a goat"))
     assert not memory_file().exists()
 

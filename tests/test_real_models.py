@@ -18,7 +18,7 @@ from dazi.persona import Persona
 from dazi.settings import Safety
 from dazi_models import loading
 from dazi_models.catalogue import first_for
-from dazi_models.generator import REPLY_TOKENS
+from dazi_models.context import REPLY_TOKENS
 from dazi_models.prompt import Exchange, Note, Prompt
 
 pytestmark = pytest.mark.models

@@ -42,7 +42,7 @@ def opened(monkeypatch):
     plan = Plan(chats=(str(DEMO / "chat.jsonl"),), mic="none", remembers=False)
 
     async def open_with(choices):
-        return open_stream(replace(plan, **choices), Clock(), lambda event: None)
+        return open_stream(replace(plan, **choices), Clock())
 
     return lambda **choices: run_virtually(open_with(choices))
 

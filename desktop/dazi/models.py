@@ -1,9 +1,10 @@
 """Choose and load the models for one stream. Each is loaded when first asked for."""
 
 import asyncio
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Literal
 
+from dazi.errors import EXPECTED, explain
 from dazi.events import Emit, Problem, Status
 from dazi.persona import Persona
 from dazi.settings import ModelChoices
@@ -12,6 +13,7 @@ from dazi_models.catalogue import Language, Model, Role
 from dazi_models.consistency import ConsistencyModel
 from dazi_models.encoder import Encoder
 from dazi_models.heads import BearingHead, TextHead
+from dazi_models.hosting import Host
 from dazi_models.learnt import Learnt
 from dazi_models.pairs import AddresseeModel, AnsweringModel, ResponseModel
 from dazi_models.threads import ThreadModel
@@ -53,7 +55,11 @@ def choices_for(choices: ModelChoices, persona: Persona, host: Persona | None) -
 
 
 class Models:
-    def __init__(self, language: Language, choices: ModelChoices, emit: Emit) -> None:
+    def __init__(
+        self, language: Language, choices: ModelChoices, emit: Emit, host: Host | None = None
+    ) -> None:
+        """With a host, the large models run in its process, and recover from their faults."""
+        self._host = host
         self.language = language
         self._choices = choices
         self._emit = emit
@@ -161,8 +167,21 @@ class Models:
             )
             return None
         self._emit(Status(role, f"loading {model.name}"))
-        loaded = loading.load(model, fits_on_gpu(model, language, self._choices))
-        self._emit(Status(role, f"{model.name} on {'GPU' if loaded.device == 'cuda' else 'CPU'}"))
+        may_use_gpu = fits_on_gpu(model, language, self._choices)
+        if not self._host:
+            self._report(model, loaded := loading.load(model, may_use_gpu))
+            return loaded.runtime
+        try:
+            return self._host.load(model, may_use_gpu, partial(self._report, model))
+        except EXPECTED as error:
+            if role not in _WITHOUT:
+                raise
+            self._emit(Status(role, "failed"))
+            self._emit(Problem(f"The {role} does not work, so {_WITHOUT[role]}. {explain(error)}"))
+            return None
+
+    def _report(self, model: Model, loaded: loading.Loaded) -> None:
+        place = "GPU" if loaded.device == "cuda" else "CPU"
+        self._emit(Status(model.role, f"{model.name} on {place}"))
         if loaded.fallback:
             self._emit(Problem(f"{model.name} runs on the CPU. The GPU failed: {loaded.fallback}"))
-        return loaded.runtime

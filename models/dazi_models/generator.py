@@ -3,12 +3,14 @@
 import json
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 import onnxruntime_genai as genai
 
+from dazi_models.context import REPLY_TOKENS, Context, Token, shared
 from dazi_models.heads import softmax
 from dazi_models.onnx_session import Floats, thread_budget
 from dazi_models.prompt import ROOMY, TIGHT, Message
@@ -16,12 +18,17 @@ from dazi_models.store import Device
 
 _CONTEXT_TOKENS = {TIGHT: 576, ROOMY: 2048}
 SMALL_UP_TO = 1024  # the model's width
-REPLY_TOKENS = 48
 _CUT = 100  # characters
 _PREFILL_STEP = 32
+_MOST_CACHES = 4  # two speakers, each with and without all their facts
 _TOP_K = 20
 _TOP_P = 0.9
 _REPEAT_PENALTY = 1.0
+
+
+class _Cache(NamedTuple):
+    state: Any
+    tokens: list[int]
 
 
 class Generator:
@@ -42,8 +49,10 @@ class Generator:
         self._control = re.compile("|".join(map(re.escape, control)))
         # An empty reasoning block tells a model that would think aloud to answer at once.
         self._no_thinking = "<think>\n\n</think>\n\n" if "<think>" in control else ""
+        self._caches: dict[int, _Cache] = {}
+        self._rng = np.random.default_rng()
 
-    def open_context(self) -> "Context":
+    def open_context(self) -> Context:
         return Context(self)
 
     def tokens(self, messages: Sequence[Message], opening: str = "") -> list[int]:
@@ -63,71 +72,54 @@ class Generator:
             return self.tokens([first, *rest[2:]], opening)
         return self.tokens([{**first, "content": first["content"][:-_CUT]}, *rest], opening)
 
+    def feed(self, cache: int, tokens: list[int], needs_logits: bool = False) -> bool:
+        """Take one step towards caching the tokens. Return whether they are all there."""
+        state, cached = self._open_cache(cache)
+        kept = min(shared(cached, tokens), len(tokens) - needs_logits)
+        if kept == len(tokens):
+            return True
+        if kept < len(cached):
+            state.rewind_to(kept)
+            del cached[kept:]
+        step = tokens[kept : kept + _PREFILL_STEP]
+        state.append_tokens(np.array(step, np.int32))
+        cached += step
+        return len(cached) == len(tokens)
+
+    def next_token(
+        self, cache: int, prompt: list[int], reply: list[int], temperature: float
+    ) -> Token | None:
+        """None if this step went on the prompt."""
+        if not self.feed(cache, prompt + reply, needs_logits=True):
+            return None
+        logits = self._caches[cache].state.get_logits()[0, -1]
+        token = self._sample(logits, reply, temperature)
+        # A character may span several tokens.
+        *_, text = map(self.tokenizer.create_stream().decode, [*reply, token])
+        return Token(token, text, _surprise(logits, token), token in self.tokenizer.eos_token_ids)
+
+    def surprise(self, cache: int, before: list[int], token: int) -> float:
+        while not self.feed(cache, before, needs_logits=True):
+            pass
+        return _surprise(self._caches[cache].state.get_logits()[0, -1], token)
+
+    def exercise(self) -> None:
+        self.next_token(-1, self.tokens([{"role": "user", "content": ""}])[-8:], [], 1)
+        del self._caches[-1]
+
+    def _open_cache(self, cache: int) -> _Cache:
+        """The one that has lain unused longest makes room."""
+        if not (found := self._caches.pop(cache, None)):
+            if len(self._caches) == _MOST_CACHES:
+                del self._caches[next(iter(self._caches))]
+            parameters = genai.GeneratorParams(self.model)
+            parameters.set_search_options(max_length=self.context_tokens)
+            found = _Cache(genai.Generator(self.model, parameters), [])
+        self._caches[cache] = found
+        return found
+
     def _defuse(self, text: str) -> str:
         return self._control.sub(lambda token: f"{token[0][0]} {token[0][1:]}", text)
-
-
-class Context:
-    """One key-value cache. What a prompt shares with the one before is not computed again."""
-
-    def __init__(self, generator: Generator) -> None:
-        self.room = generator.room
-        self._generator = generator
-        parameters = genai.GeneratorParams(generator.model)
-        parameters.set_search_options(max_length=generator.context_tokens)
-        self._state = genai.Generator(generator.model, parameters)
-        self._cached: list[int] = []
-        self._rng = np.random.default_rng()
-
-    def warm(self, messages: Sequence[Message]) -> Iterator[str]:
-        """Cache a conversation up to where the user's next words will go."""
-        blank, filled = (
-            self._generator.tokens([*messages, {"role": "user", "content": content}])
-            for content in ("", "x")
-        )
-        shared = min(_shared(blank, filled), self._generator.context_tokens - 1)
-        return self._feed(blank[:shared], need_logits=False)
-
-    def stream(
-        self, messages: Sequence[Message], opening: str, temperature: float, surprises: list[float]
-    ) -> Iterator[str]:
-        """Yield the reply's text after each short step of work; a step may add none. Each token's
-        negative log-probability is added to `surprises`."""
-        tokenizer = self._generator.tokenizer
-        prompt = self._generator.tokens(messages, opening)
-        reply: list[int] = []
-        text = tokenizer.create_stream()
-        while len(reply) < min(REPLY_TOKENS, self._generator.context_tokens - len(prompt) - 1):
-            yield from self._feed(prompt + reply, need_logits=True)
-            logits = self._state.get_logits()[0, -1]
-            token = self._sample(logits, reply, temperature)
-            if token in tokenizer.eos_token_ids:
-                return
-            reply.append(token)
-            surprises.append(_surprise(logits, token))
-            yield text.decode(token)
-
-    def surprises(self, messages: Sequence[Message], reply: str) -> Iterator[float]:
-        """The negative log-probability of each of the reply's tokens."""
-        start = len(self._generator.tokens(messages))
-        tokens = self._generator.tokens(messages, reply)[: self._generator.context_tokens - 1]
-        for end in range(start, len(tokens)):
-            list(self._feed(tokens[:end], need_logits=True))
-            yield _surprise(self._state.get_logits()[0, -1], tokens[end])
-
-    def _feed(self, tokens: list[int], need_logits: bool) -> Iterator[str]:
-        # The cache is compared anew at each step: another stream may have used it in between.
-        while (kept := _shared(self._cached, tokens)) < len(tokens) or need_logits:
-            kept = min(kept, len(tokens) - 1)
-            if kept < len(self._cached):
-                self._state.rewind_to(kept)
-                del self._cached[kept:]
-            step = tokens[kept : kept + _PREFILL_STEP]
-            self._state.append_tokens(np.array(step, np.int32))
-            self._cached += step
-            if len(self._cached) == len(tokens):
-                return
-            yield ""
 
     def _sample(self, logits: Floats, reply: list[int], temperature: float) -> int:
         scores = logits.astype(np.float64)
@@ -142,8 +134,3 @@ class Context:
 
 def _surprise(logits: Floats, token: int) -> float:
     return -math.log(max(float(softmax(logits.astype(np.float32))[token]), 1e-30))
-
-
-def _shared(first: list[int], second: list[int]) -> int:
-    pairs = enumerate(zip(first, second, strict=False))
-    return next((index for index, (a, b) in pairs if a != b), min(len(first), len(second)))

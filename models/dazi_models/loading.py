@@ -18,6 +18,8 @@ from dazi_models.store import Device
 
 log = logging.getLogger(__name__)
 
+Opener = Callable[[Role, Path, Device, Language], Any]
+
 _TRIAL_SECONDS = 120
 
 
@@ -41,23 +43,22 @@ def preferred_device() -> Device:
     return "cuda" if choice == "cuda" else "cpu"
 
 
-def load(model: Model, may_use_gpu: bool = True) -> Loaded:
-    """Prepare the model if need be, open it, and run it once."""
-    language, fallback = model.languages[0], ""
+def load(model: Model, may_use_gpu: bool = True, opener: Opener | None = None) -> Loaded:
+    """Prepare the model if need be, open it, and run it once. Without `opener`, in this process."""
+    language, fallback, opener = model.languages[0], "", opener or _open_after_trial
     if may_use_gpu and preferred_device() == "cuda":
         try:
             folder = store.prepare(model, "cuda")
-            _try_on_gpu(model.role, folder, language)
-            return Loaded(_open(model.role, folder, "cuda", language), "cuda")
+            return Loaded(opener(model.role, folder, "cuda", language), "cuda")
         except Exception as error:  # Each runtime has exception types of its own.
-            fallback = _last_line(str(error))
+            fallback = last_line(str(error))
         log.warning("%s runs on the CPU, because the GPU failed: %s", model.name, fallback)
     folder = store.prepare(model)
     try:
-        return Loaded(_open(model.role, folder, "cpu", language), "cpu", fallback)
+        return Loaded(opener(model.role, folder, "cpu", language), "cpu", fallback)
     except Exception as error:
         remedy = "" if model.is_local else f" `dazi models remove {model.name}` starts it afresh."
-        raise ModelError(f"{folder} does not load: {_last_line(str(error))}{remedy}") from error
+        raise ModelError(f"{folder} does not load: {last_line(str(error))}{remedy}") from error
 
 
 def prepare(model: Model) -> None:
@@ -73,7 +74,7 @@ def exercise(role: Role, runtime: Any) -> None:
     """One small real call. Missing CUDA libraries show only then, and it warms the model."""
     calls: dict[Role, Callable[[], object]] = {
         "recogniser": lambda: runtime.transcribe(np.zeros(16_000, np.float32), "en"),
-        "generator": lambda: list(runtime.open_context().warm([{"role": "system", "content": ""}])),
+        "generator": lambda: runtime.exercise(),
         "voice": lambda: runtime.synthesise("Testing."),
         "encoder": lambda: runtime.encode(["Testing."]),
         "gate": lambda: runtime.score([[]], "", "Testing."),
@@ -81,7 +82,7 @@ def exercise(role: Role, runtime: Any) -> None:
     calls[role]()
 
 
-def _open(role: Role, folder: Path, device: Device, language: Language) -> Any:
+def open_runtime(role: Role, folder: Path, device: Device, language: Language) -> Any:
     if device == "cuda":
         from dazi_models.cuda import load_libraries
 
@@ -112,20 +113,22 @@ def _open(role: Role, folder: Path, device: Device, language: Language) -> Any:
     return runtime
 
 
-def _try_on_gpu(role: Role, folder: Path, language: Language) -> None:
-    """Run the model in a child process, which may safely crash."""
-    command = [sys.executable, "-m", "dazi_models.loading", role, str(folder), language]
-    trial = subprocess.run(
-        command, capture_output=True, text=True, errors="replace", timeout=_TRIAL_SECONDS
-    )
-    if trial.returncode:
-        raise ModelError(trial.stderr.strip() or "the trial run crashed")
+def _open_after_trial(role: Role, folder: Path, device: Device, language: Language) -> Any:
+    """The GPU is first tried in a child process, which may safely crash."""
+    if device == "cuda":
+        command = [sys.executable, "-m", "dazi_models.loading", role, str(folder), language]
+        trial = subprocess.run(
+            command, capture_output=True, text=True, errors="replace", timeout=_TRIAL_SECONDS
+        )
+        if trial.returncode:
+            raise ModelError(trial.stderr.strip() or "the trial run crashed")
+    return open_runtime(role, folder, device, language)
 
 
-def _last_line(text: str) -> str:
+def last_line(text: str) -> str:
     return text.strip().rpartition("\n")[2][:300]
 
 
 if __name__ == "__main__":
     trial_arguments: list[Any] = sys.argv[1:]
-    _open(trial_arguments[0], Path(trial_arguments[1]), "cuda", trial_arguments[2])
+    open_runtime(trial_arguments[0], Path(trial_arguments[1]), "cuda", trial_arguments[2])

@@ -1,11 +1,14 @@
 """Text to speech with Piper."""
 
 import json
+import sys
 from pathlib import Path
 
 import numpy as np
 from piper import PhonemeType, PiperConfig, PiperVoice, SynthesisConfig
+from piper.phonemize_espeak import ESPEAK_DATA_DIR
 
+from dazi_models import ModelError
 from dazi_models.onnx_session import Floats, open_session
 from dazi_models.store import Device
 
@@ -15,6 +18,7 @@ _NO_BRACKETS = str.maketrans("[]", "()")  # Piper reads [[...]] as raw phonemes.
 
 class Synthesiser:
     def __init__(self, path: Path, device: Device) -> None:
+        _check_espeak()
         file = path if path.is_file() else min(path.glob("*.onnx"))
         config = PiperConfig.from_dict(json.loads(Path(f"{file}.json").read_bytes()))
         self._voice = PiperVoice(open_session(file, device), config)
@@ -33,5 +37,16 @@ class Synthesiser:
 
 def phonemiser(espeak_voice: str) -> PiperVoice:
     """A voice without a model: it can only `phonemize`, under Piper's own lock on eSpeak."""
+    _check_espeak()
     config = PiperConfig(0, 1, 0, espeak_voice, {}, PhonemeType.ESPEAK)
     return PiperVoice(None, config)
+
+
+def _check_espeak() -> None:
+    """eSpeak reads its UTF-8 path in the system's code page, and exits if it finds nothing."""
+    folder = str(ESPEAK_DATA_DIR)
+    if sys.platform == "win32" and folder.encode("mbcs", "replace") != folder.encode():
+        raise ModelError(
+            f"{folder}: the voice's library cannot open this path. "
+            "Put Dazi in a folder with English letters alone, or use the installer."
+        )

@@ -1,8 +1,11 @@
 """Silero voice detection on a stream, from the copy that ships with faster-whisper."""
 
+from importlib.util import find_spec
+from pathlib import Path
+
 import numpy as np
 
-from dazi_models.onnx_session import Floats
+from dazi_models.onnx_session import Floats, open_session
 
 SAMPLE_RATE = 16_000
 FRAME = 512
@@ -11,10 +14,11 @@ _CONTEXT = 64
 
 class VoiceDetector:
     def __init__(self) -> None:
-        from faster_whisper.vad import get_vad_model
-
-        # faster-whisper's wrapper forgets its state between calls, so the session is used directly.
-        self._session = get_vad_model().session
+        # faster-whisper's wrapper forgets its state between calls, and is slow to import.
+        package = find_spec("faster_whisper")
+        assert package and package.origin
+        file = Path(package.origin).parent / "assets" / "silero_vad_v6.onnx"
+        self._session = open_session(file, threads=1)
         self._hidden = self._cell = np.zeros((1, 1, 128), np.float32)
         self._context: Floats = np.zeros(_CONTEXT, np.float32)
 

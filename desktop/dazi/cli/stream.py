@@ -13,6 +13,7 @@ from dazi.engine.plan import Plan, demo_plan
 from dazi.errors import DaziError
 from dazi.event_log import event_log
 from dazi.events import Emit, Event, Problem
+from dazi.log import note_problem
 from dazi.settings import read_settings
 from dazi.system import why_no_window
 from dazi_assets import DEFAULT_PERSONA
@@ -65,7 +66,7 @@ def _play(plan: Plan, options: Namespace, notices: list[str], shows_chat: bool) 
     obstacle = "" if options.headless else why_no_window()
     if obstacle:
         tell(f"{obstacle} Going on in the terminal.")
-    with event_log(options.events) as log:
+    with event_log(options.events, tell) as log:
         if not (options.headless or obstacle):
             from dazi.ui.app import open_window
 
@@ -74,12 +75,15 @@ def _play(plan: Plan, options: Namespace, notices: list[str], shows_chat: bool) 
         terminal = Terminal(shows_chat)
 
         def emit(event: Event) -> None:
+            note_problem(event)
             log(event)
             terminal(event)
 
         for notice in notices:
             emit(Problem(notice))
-        asyncio.run(_headless(plan, emit))
+        # Windows' own loop closes a listening socket for good if one client resets too soon.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(_headless(plan, emit))
 
 
 async def _headless(plan: Plan, emit: Emit) -> None:

@@ -1,6 +1,8 @@
 """The stream as lines in a terminal: a listener to the engine's events."""
 
+import errno
 import sys
+from contextlib import suppress
 
 import regex
 
@@ -47,7 +49,8 @@ class Terminal:
 
 
 def tell(message: str) -> None:
-    print(_CONTROL.sub(" ", message), file=sys.stderr, flush=True)
+    with suppress(OSError):  # There is nowhere left to say so.
+        print(_CONTROL.sub(" ", message), file=sys.stderr, flush=True)
 
 
 def show(line: str) -> None:
@@ -56,4 +59,8 @@ def show(line: str) -> None:
 
 def _line(event: events.Event, label: str, text: str) -> None:
     minutes, seconds = divmod(int(event.t), 60)
-    show(f"{minutes:2}:{seconds:02} {label:>9}  {text}")
+    try:
+        show(f"{minutes:2}:{seconds:02} {label:>9}  {text}")
+    except OSError as error:
+        if error.errno != errno.ENOSPC:  # A full disk does not take the stream off air.
+            raise

@@ -1,7 +1,7 @@
 """Runs one stream: it joins the steps, and keeps their jobs going until the stream is over."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Coroutine
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
@@ -14,6 +14,7 @@ from dazi.engine import policy
 from dazi.engine.controls import Controls
 from dazi.engine.conversation import Conversation
 from dazi.engine.cues import Cues
+from dazi.engine.devices import KeptMicrophone, keep_playing
 from dazi.engine.drafts import Drafts
 from dazi.engine.feed import Feed
 from dazi.engine.plan import Stream
@@ -25,7 +26,6 @@ from dazi.events import Emit, Event, Problem, Status
 from dazi.hearing.ears import Ears, Transcript
 from dazi.hearing.endings import Endings
 from dazi.hearing.hush import watch_for_sound
-from dazi.hearing.microphone import Microphone
 from dazi.hearing.transcript import transcribe
 from dazi.models import Models
 from dazi.names import Names
@@ -34,6 +34,7 @@ from dazi.recent import Recent
 from dazi.replies.composer import Composer
 from dazi.replies.emotion import Emotions
 from dazi.replies.studio import open_studio
+from dazi.voice.speaker import DeviceSpeaker
 from dazi.voice.voice import Voice
 from dazi.worker import Priority, Worker
 from dazi_models.onnx_session import Floats
@@ -42,8 +43,7 @@ if TYPE_CHECKING:
     from dazi.chat.twitch_replies import TwitchReplies
 
 _TICK = 0.25  # seconds
-_REOPEN_AFTER = 3.0
-_SAME_PROBLEM_AFTER = 60.0
+_SAME_PROBLEM_AFTER = 60.0  # without it
 
 
 def stamped(emit: Emit, clock: Clock) -> Emit:
@@ -93,7 +93,7 @@ class Engine:
         self._conversation = conversation = Conversation(
             stream.mode, settings, mouth, attention, questions, cues, self._drafts, self._spawn
         )
-        self._ears = self._open_ears(models, Endings(models, names)) if stream.microphone else None
+        self._ears = self._open_ears(models, names) if stream.microphone else None
         self.controls = Controls(
             *(stream, conversation, attention, self._suggestions, cues, mouth, self._ears),
             *(studio.scribe, self._spawn),
@@ -101,7 +101,7 @@ class Engine:
         self._feed = Feed(
             *(attention, conversation, self.controls, studio),
             lambda comment: any(writer.is_own(comment) for writer in self._in_chat),
-            self._spawn,
+            *(self._spawn, self._failed),
         )
 
     async def run(self) -> None:
@@ -115,7 +115,9 @@ class Engine:
             self._drafts.is_cold = True
             inputs = [(chat.is_live, self._feed.read(chat, clock)) for chat in stream.chats]
             if self._ears and (microphone := stream.microphone):
-                job = self._listen("microphone", microphone, self._ears.listen)
+                job = KeptMicrophone("microphone", microphone, self._emit).serve(
+                    self._ears.listen, clock
+                )
                 inputs.append((microphone.is_live, job))
             files = [asyncio.create_task(job) for is_live, job in inputs if not is_live]
             jobs = [
@@ -129,7 +131,17 @@ class Engine:
             ]
             if stream.quiet_input:
                 watch = partial(watch_for_sound, changed=self._conversation.hush)
-                jobs.append(self._listen("quiet input", stream.quiet_input, watch))
+                jobs.append(
+                    KeptMicrophone("quiet input", stream.quiet_input, self._emit).serve(
+                        watch, clock
+                    )
+                )
+            for part, speaker in (
+                ("speaker", stream.speaker),
+                ("second speaker", stream.speaker.mirror),
+            ):
+                if isinstance(speaker, DeviceSpeaker):
+                    jobs.append(keep_playing(part, speaker, clock, self._emit))
             tasks = [*files, *map(asyncio.create_task, jobs)]
             try:
                 await self._until_over(files, tasks)
@@ -147,13 +159,14 @@ class Engine:
             self._failed(error)
         devices.enter_context(speaker.mirrored(self._failed))
 
-    def _open_ears(self, models: Models, endings: Endings) -> Ears:
+    def _open_ears(self, models: Models, names: Names) -> Ears:
+        endings = Endings(models, names)
         recogniser, persona = models.recogniser, self._stream.persona
         script, worker = self._stream.settings.stream.script, self._mouth.worker
 
         def hear(audio: Floats, follows_question: bool) -> Transcript:
             text = transcribe(recogniser, audio, persona.language, persona.name, script)
-            return Transcript(text, endings.wait_after(text, follows_question))
+            return Transcript(text, endings.wait_after(text, follows_question), names.are_in(text))
 
         return Ears(
             models.voice_detector, partial(worker.run, Priority.LISTEN, hear), self._conversation
@@ -165,6 +178,9 @@ class Engine:
         can_end = bool(files) and not any(chat.is_live for chat in self._stream.chats)
         while True:
             await self._clock.sleep(_TICK)
+            if asleep := self._clock.time_asleep(counts=self._stream.is_live):
+                self._conversation.fall_silent()
+                self._emit(Problem(f"This machine slept for {asleep / 60:.0f} min. Dazi goes on."))
             for task in tasks:
                 if task.done():
                     task.result()
@@ -194,23 +210,6 @@ class Engine:
             await self._mouth.voice.close()
         self._emit(Status("stream", "ended"))
 
-    async def _listen(
-        self, part: str, device: Microphone, listen: Callable[[Microphone, Clock], Awaitable[None]]
-    ) -> None:
-        while True:
-            self._emit(Status(part, f"listening to {device.name}"))
-            try:
-                await listen(device, self._clock)
-            except DaziError as error:
-                if not device.is_live:
-                    raise
-                self._emit(Status(part, "lost; trying again"))
-                self._failed(error)
-                await self._clock.sleep(_REOPEN_AFTER)
-            else:
-                self._emit(Status(part, "ended"))
-                return
-
     def _spawn(self, job: Coroutine[Any, Any, Any]) -> None:
         def finished(task: asyncio.Task[Any]) -> None:
             self._spawned.discard(task)
@@ -224,8 +223,8 @@ class Engine:
         """The streamer is told once, and the stream goes on. Error text never reaches the voice."""
         message, now = explain(error), self._clock.now()
         if now - self._reported.get(message, -_SAME_PROBLEM_AFTER) >= _SAME_PROBLEM_AFTER:
-            self._reported[message] = now
             self._emit(Problem(message))
+        self._reported[message] = now
 
 
 def _chat_writers(stream: Stream, emit: Emit) -> "list[TwitchReplies]":

@@ -28,6 +28,7 @@ class Feed:
         studio: Studio,
         is_own: Callable[[Comment], bool],
         spawn: Spawn,
+        failed: Callable[[Exception], None],
     ) -> None:
         """`is_own` knows the messages that Dazi itself has sent to chat."""
         self._attention = attention
@@ -36,6 +37,7 @@ class Feed:
         self._studio = studio
         self._is_own = is_own
         self._spawn = spawn
+        self._failed = failed
         self._blocked = set(map(_plain, studio.settings.chat.blocked_viewers))
         self._blocked.discard("")
         self._names: Recent[str, str] = Recent(_MOST_VIEWERS)
@@ -48,12 +50,14 @@ class Feed:
                 self._withdraw(item)
             elif not isinstance(item, Comment):
                 self._studio.emit(item)
-            elif self._is_own(item):
-                continue
-            elif source.is_live and (command := command_in(item)):
-                self._obey(command)
-            else:
-                self._receive(item)
+            elif not self._is_own(item):
+                try:
+                    if source.is_live and (command := command_in(item)):
+                        self._obey(command)
+                    else:
+                        self._receive(item)
+                except Exception as error:  # No comment can end the stream.
+                    self._failed(error)
 
     def _receive(self, comment: Comment) -> None:
         if (name := _plain(comment.author)) not in self._blocked:

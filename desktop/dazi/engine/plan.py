@@ -6,8 +6,7 @@ from pathlib import Path
 from dazi.chat.comment import ChatSource
 from dazi.chat.sources import open_source
 from dazi.clock import Clock
-from dazi.errors import EXPECTED, DaziError, explain
-from dazi.events import Emit, Problem
+from dazi.errors import DaziError
 from dazi.hearing.echo import WithoutEcho
 from dazi.hearing.microphone import DeviceMicrophone, FileMicrophone, Microphone
 from dazi.memory.store import Store, memory_file
@@ -54,6 +53,10 @@ class Stream:
     """`assist` starts without the one that was chosen. This is told if the mode changes."""
 
     @property
+    def is_live(self) -> bool:
+        return any(source and source.is_live for source in (*self.chats, self.microphone))
+
+    @property
     def channel(self) -> str:
         """The name under which this streamer's taste in comments is kept."""
         return next((chat.name for chat in self.chats if chat.is_live), "saved chats")
@@ -93,7 +96,7 @@ def demo_plan(speaker: str, language: Language = "en") -> Plan:
     )
 
 
-def open_stream(plan: Plan, clock: Clock, emit: Emit) -> Stream:
+def open_stream(plan: Plan, clock: Clock) -> Stream:
     persona, host = read_persona(plan.persona), read_persona(plan.host) if plan.host else None
     chats = tuple(open_source(chat, plan.settings.chat) for chat in dict.fromkeys(plan.chats))
     microphone, quiet_input = _microphone(plan.mic), _microphone(plan.quiet_input)
@@ -105,9 +108,10 @@ def open_stream(plan: Plan, clock: Clock, emit: Emit) -> Stream:
         raise DaziError("There is nothing to listen to. Give a chat, a microphone or both.")
     if microphone and is_listening and isinstance(speaker, DeviceSpeaker):
         microphone = WithoutEcho(microphone, speaker.just_played, speaker.rate)
+    remembers = plan.remembers and plan.settings.memory.enabled
     return Stream(
         *(persona, host, chats, microphone, speaker, plan.mode, plan.settings),
-        *(_store(plan, emit), quiet_input, why_no_speaker),
+        *(Store(memory_file() if remembers else None), quiet_input, why_no_speaker),
     )
 
 
@@ -126,16 +130,6 @@ def _speakers(plan: Plan, clock: Clock) -> tuple[Speaker, str]:
     first, *others = found or [ClockSpeaker(clock)]
     first.mirror = others[0] if others else None
     return first, "" if found else why_none
-
-
-def _store(plan: Plan, emit: Emit) -> Store:
-    """A memory file that cannot be used is left as it is, and does not keep the stream off air."""
-    if plan.remembers and plan.settings.memory.enabled:
-        try:
-            return Store(memory_file())
-        except EXPECTED as error:
-            emit(Problem(f"{explain(error)} Nothing from this stream will be remembered."))
-    return Store()
 
 
 def is_sound_file(choice: str) -> bool:

@@ -75,8 +75,8 @@ def require(roles: Iterable[Role], language: Language, choices: ModelChoices) ->
 def _need(role: Role, language: Language, choices: ModelChoices) -> Need:
     chosen = choose(role, language, choices)
     model = chosen or catalogue.first_for(role, language)
-    places = (store.location(model, loading.preferred_device()), store.location(model))
-    return Need(model, any(place.exists() for place in places), is_optional=chosen is None)
+    is_ready = store.is_prepared(model, loading.preferred_device()) or store.is_prepared(model)
+    return Need(model, is_ready, is_optional=chosen is None)
 
 
 def _missing(wanted: Iterable[Need]) -> list[Model]:

@@ -10,9 +10,10 @@ from dazi.background import in_background
 from dazi.clock import Clock
 from dazi.engine.engine import Engine, stamped
 from dazi.engine.plan import Plan, Stream, open_stream
-from dazi.events import Emit, Status
+from dazi.events import Emit, Problem, Status
 from dazi.models import Models, choices_for
 from dazi.worker import Worker
+from dazi_models.hosting import Host
 
 
 async def run_stream(
@@ -20,11 +21,12 @@ async def run_stream(
 ) -> None:
     clock = Clock(plan.speed)
     emit = stamped(listener, clock)
-    stream = open_stream(plan, clock, emit)
+    stream = open_stream(plan, clock)
     emit(Status("stream", "loading"))
     choices = choices_for(plan.settings.models, stream.persona, stream.host)
-    models = Models(stream.persona.language, choices, emit)
-    with closing(stream.store), closing(Worker()) as worker:
+    host = Host(lambda message: emit(Problem(message)))
+    with closing(stream.store), closing(Worker()) as worker, closing(host):
+        models = Models(stream.persona.language, choices, emit, host)
         await asyncio.gather(*map(in_background, _loaders(stream, models)))
         engine = await in_background(lambda: Engine(stream, models, worker, clock, emit))
         gc.freeze()  # Searching all that has been loaded would stall the sound and the window.

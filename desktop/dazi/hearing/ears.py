@@ -22,7 +22,7 @@ _STARTS_ABOVE, _GOES_ON_ABOVE = 0.5, 0.35
 _FADED_BELOW, _PEAK_DECAY = 0.04, 0.97
 _LEAD_IN_FRAMES = 10
 _MOST_UNDELIVERED = 4
-_MOST_EAGER_TRIES = 3
+_MOST_EAGER_TRIES = 3  # unless the companion has been named
 # In seconds:
 _SHORTEST_SPEECH = 0.09
 _EAGER_PAUSE, _PLAIN_PAUSE = 0.06, 0.25  # before transcribing
@@ -35,6 +35,7 @@ class Transcript(NamedTuple):
     text: str
     wait: float
     """The silence after it that ends the turn."""
+    names_companion: bool = False
 
 
 class Listener(Protocol):
@@ -67,7 +68,10 @@ class _Utterance:
     voiced: float = 0.0
     probed: float = 0.0
     tries: int = 0
+    names_companion: bool = False
     transcript: asyncio.Task[Transcript] | None = None
+    outdated: asyncio.Task[Transcript] | None = None
+    """The voice went on after it was begun. It may still show that the companion is meant."""
     probes: list[asyncio.Task[Transcript]] = field(default_factory=list)
 
 
@@ -138,7 +142,8 @@ class Ears:
         if is_voice and level > _FADED_BELOW * utterance.peak:
             self._voice_goes_on(utterance, now)
         silence, length = now - utterance.end, now - utterance.start
-        is_eager = self._listener.may_answer and utterance.tries < _MOST_EAGER_TRIES
+        has_tries = utterance.names_companion or utterance.tries < _MOST_EAGER_TRIES
+        is_eager = self._listener.may_answer and has_tries
         if utterance.voiced < _SHORTEST_SPEECH:
             if silence > AFTER_NOISE:
                 self._discard()
@@ -156,8 +161,7 @@ class Ears:
         utterance.end = now
         utterance.voiced += _FRAME_SECONDS
         if utterance.transcript:
-            utterance.transcript.cancel()
-            utterance.transcript = None
+            utterance.outdated, utterance.transcript = utterance.transcript, None
         if utterance.voiced >= _SHORTEST_SPEECH:
             self._listener.pausing(None)
         if self._listener.is_speaking and utterance.voiced - utterance.probed > _PROBE_EVERY:
@@ -167,6 +171,8 @@ class Ears:
 
     def _start_transcribing(self, utterance: _Utterance) -> asyncio.Task[Transcript]:
         follows_question = utterance.start - self._question_ended < LONGEST_WAIT
+        if utterance.outdated:
+            utterance.outdated.cancel()
 
         async def transcribe(audio: Floats) -> Transcript:
             try:
@@ -174,7 +180,8 @@ class Ears:
             except Exception as error:  # One lost sentence must not end the listening.
                 self._listener.hearing_failed(error)
                 return Transcript("", AFTER_NOISE)
-            if transcript.text:
+            utterance.names_companion |= transcript.names_companion
+            if transcript.text and asyncio.current_task() is not utterance.outdated:
                 self._listener.words_began(transcript.text)
                 is_latest = utterance is self._current and not self._undelivered
                 is_promising = transcript.wait < LONGEST_WAIT
@@ -194,7 +201,7 @@ class Ears:
 
     def _discard(self) -> None:
         if self._current:
-            for task in (self._current.transcript, *self._current.probes):
+            for task in (self._current.transcript, self._current.outdated, *self._current.probes):
                 if task:
                     task.cancel()
             if self._current.transcript:

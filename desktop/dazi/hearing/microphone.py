@@ -1,8 +1,9 @@
 """Sound coming in, from a device or a file, as 16 kHz mono."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
@@ -10,11 +11,15 @@ import numpy as np
 import soundfile
 import soxr
 
-from dazi.audio_devices import find_device, portaudio
+from dazi.audio_devices import Line, find_device
+from dazi.background import in_background
 from dazi.clock import Clock
 from dazi.errors import DaziError
 from dazi_models.onnx_session import Floats
 from dazi_models.voice_detector import SAMPLE_RATE
+
+Blocks = AsyncGenerator[tuple[float, Floats]]
+"""Of any length, each with the time of its end."""
 
 _BLOCK = 0.032  # seconds
 _MOST_BLOCKS_WAITING = 300
@@ -28,8 +33,7 @@ class Microphone(Protocol):
     @property
     def name(self) -> str: ...
 
-    def read(self, clock: Clock) -> AsyncIterator[tuple[float, Floats]]:
-        """Blocks of any length, each with the time of its end."""
+    def read(self, clock: Clock) -> Blocks: ...
 
 
 @contextmanager
@@ -68,7 +72,7 @@ class FileMicrophone:
             self.name = path.name
         self._path = path
 
-    async def read(self, clock: Clock) -> AsyncIterator[tuple[float, Floats]]:
+    async def read(self, clock: Clock) -> Blocks:
         with open_sound_file(self._path) as file:
             convert, delivered = _Converter(file.samplerate), 0
             size = round(file.samplerate * _BLOCK)
@@ -85,31 +89,32 @@ class DeviceMicrophone:
     def __init__(self, choice: str) -> None:
         self._device = find_device(choice, "input")
         self.name = self._device.name
+        self._has_been_read = False
 
-    async def read(self, clock: Clock) -> AsyncIterator[tuple[float, Floats]]:
-        loop, library, device = asyncio.get_running_loop(), portaudio(), self._device
+    async def read(self, clock: Clock) -> Blocks:
+        loop, device = asyncio.get_running_loop(), self._device
         blocks: asyncio.Queue[tuple[float, Floats]] = asyncio.Queue()
 
         def keep(block: Floats) -> None:
             if blocks.qsize() < _MOST_BLOCKS_WAITING:
                 blocks.put_nowait((clock.now(), block))
 
+        def arrived(block: Floats, *_: object) -> None:
+            with suppress(RuntimeError):  # The loop has ended.
+                loop.call_soon_threadsafe(keep, block.copy())
+
         convert = _Converter(device.rate)
+        # Sound servers claim 32 channels or more, and mix down for whoever asks for two.
+        channels, size = device.channels if device.channels <= 8 else 2, round(device.rate * _BLOCK)
+        line = Line(device, "input", channels=channels, blocksize=size, callback=arrived)
+        was_lost, self._has_been_read = self._has_been_read, True
         try:
-            with library.InputStream(
-                device=device.index,
-                samplerate=device.rate,
-                # Sound servers claim 32 channels or more, and mix down for whoever asks for two.
-                channels=device.channels if device.channels <= 8 else 2,
-                blocksize=round(device.rate * _BLOCK),
-                dtype="float32",
-                callback=lambda block, *_: loop.call_soon_threadsafe(keep, block.copy()),
-            ):
-                while True:
-                    async with asyncio.timeout(_SILENT_DEVICE_SECONDS):
-                        end, block = await blocks.get()
-                    yield end, convert(block)
-        except library.PortAudioError as error:
-            raise DaziError(f"The microphone {self.name} cannot be opened: {error}.") from error
+            await in_background(partial(line.open, was_lost))
+            while True:
+                async with asyncio.timeout(_SILENT_DEVICE_SECONDS):
+                    end, block = await blocks.get()
+                yield end, convert(block)
         except TimeoutError as error:
             raise DaziError(f"The microphone {self.name} stopped sending sound.") from error
+        finally:
+            await in_background(line.close)

@@ -1,17 +1,19 @@
 """Sound going out: a queue of samples that a device, or the clock, draws from."""
 
+import struct
 import threading
+import time
 import wave
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from operator import methodcaller
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import soxr
 
-from dazi.audio_devices import find_device, portaudio
+from dazi.audio_devices import Line, find_device
 from dazi.clock import Clock
 from dazi.errors import DaziError, explain
 from dazi.samples import as_pcm
@@ -45,7 +47,8 @@ class Speaker:
     @contextmanager
     def mirrored(self, failed: Callable[[Exception], None]) -> Iterator[None]:
         """Keep the second output open. If it fails, this one goes on alone."""
-        self._failed = failed
+        for speaker in filter(None, [self, self.mirror]):
+            speaker._failed = failed
         self._also(lambda mirror: mirror.open())
         try:
             yield
@@ -135,48 +138,61 @@ class ClockSpeaker(Speaker):
             self._file.setparams((1, 2, self.rate, 0, "NONE", ""))
 
     def close(self) -> None:
-        with self._opened:
-            self._catch_up()
+        self._catch_up()
+        self._write(lambda _: self._opened.close())
 
     def _catch_up(self) -> None:
         while (due := int(self._clock.now() * self.rate) - self._written) > 0:
             block = self._draw(min(due, 10 * self.rate))
             self._written += len(block)
-            if self._file:
-                self._file.writeframes(as_pcm(block))
+            self._write(methodcaller("writeframes", as_pcm(block)))
             if len(block) == due:
                 return
+
+    def _write(self, act: Callable[[wave.Wave_write], object]) -> None:
+        try:
+            if self._file:
+                act(self._file)
+        except (OSError, struct.error) as error:  # A WAV file holds 4 GB: 27 hours.
+            with suppress(OSError, struct.error):
+                self._opened.close()
+            cause = explain(error) if isinstance(error, OSError) else "It can hold no more."
+            self._failed(DaziError(f"{self._path} ends here, and the stream goes on. {cause}"))
 
 
 class DeviceSpeaker(Speaker):
     def __init__(self, choice: str) -> None:
-        self._device = find_device(choice, "output")
-        super().__init__(self._device.rate)
-        self.name = self._device.name
-        self._stream: Any = None
+        device = find_device(choice, "output")
+        super().__init__(device.rate)
+        self.name = device.name
         self.just_played: deque[Floats] = deque(maxlen=100)
+        self.blocks_played = 0
+        self._drawn_until: float | None = None
+        """Set while the device is lost. The queue then runs on by the clock, for the captions."""
+        self.line = Line(
+            *(device, "output", lambda: len(self._queue) > 0),
+            channels=min(2, device.channels),
+            blocksize=self.rate // 50,
+            latency=0.06,
+            callback=self._fill,
+        )
 
     def open(self) -> None:
-        library = portaudio()
-        try:
-            self._stream = library.OutputStream(
-                device=self._device.index,
-                samplerate=self.rate,
-                channels=min(2, self._device.channels),
-                dtype="float32",
-                blocksize=self.rate // 50,
-                latency=0.06,
-                callback=self._fill,
-            )
-            self._stream.start()
-        except library.PortAudioError as error:
-            raise DaziError(f"The speaker {self.name} cannot be opened: {error}.") from error
+        self.line.open()
 
     def close(self) -> None:
-        if self._stream:
-            self._stream.stop()
-            self._stream.close()
+        self.line.close(plays_out=self._drawn_until is None)
+
+    def do_without_device(self) -> None:
+        self._drawn_until = time.monotonic()
+
+    def _catch_up(self) -> None:
+        if (since := self._drawn_until) is not None:
+            self._drawn_until = now = time.monotonic()
+            self._draw(min(round((now - since) * self.rate), len(self._queue)))
 
     def _fill(self, block: Floats, count: int, *_: object) -> None:
+        self._drawn_until = None
+        self.blocks_played += 1
         self.just_played.append(sound := self._draw(count))
         block[:] = sound[:, None]
