@@ -113,12 +113,13 @@ class Generator:
         return iter(())
 
     def stream(self, messages, opening, temperature, surprises):
-        """If `is_small`, it reports its surprise, which is great at a word with a z in it."""
+        """If `is_small`, it reports its surprise, which is great at a word with a z in it.
+        A reply that is a list comes in just those pieces."""
         self.prompts.append((messages, opening))
         reply = next(self.replies)
         if isinstance(reply, Exception):
             raise reply
-        for piece in re.findall(r"\s*\S+", reply):
+        for piece in reply if isinstance(reply, list) else re.findall(r"\s*\S+", reply):
             self.steps += 1
             surprises += [10.0 * ("z" in piece)] * self.is_small
             yield piece
@@ -250,6 +251,8 @@ class Show:
     """A file, to remember from one show to the next."""
     live_chat: list = field(default_factory=list)
     """Like `chat`, from a live source. The show is then stopped at `length`."""
+    sources: tuple = ()
+    """More live sources, which also need a `length`."""
     second_speaker: object = None
     """A function of the clock."""
     quiet_input: object = None
@@ -266,6 +269,7 @@ class Show:
     async def run(self, listener, ready=lambda engine: None, speed=1):
         clock, chats = Clock(speed), (Chat(self.chat),) if self.chat else ()
         chats += (LiveChat(self.live_chat),) if self.live_chat else ()
+        chats += self.sources
         speaker = ClockSpeaker(clock, self.wav)
         speaker.mirror = self.second_speaker and self.second_speaker(clock)
         store = Store(self.memory)
@@ -285,8 +289,9 @@ class Show:
         ready(self.engine)
         for t, command in self.commands:
             asyncio.get_running_loop().call_later(t, command, self.engine.controls)
+        is_live = any(chat.is_live for chat in chats)
         with closing(store), suppress(TimeoutError):
-            async with asyncio.timeout(self.length / speed if self.live_chat else None):
+            async with asyncio.timeout(self.length / speed if is_live else None):
                 await self.engine.run()
 
     def all(self, kind):

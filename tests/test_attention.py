@@ -5,8 +5,6 @@ import pytest
 from fakes import Show, comment
 
 from dazi.attention.habits import Habits
-from dazi.attention.intake import MOST_UNREAD
-from dazi.attention.pool import MOST_ENTRIES
 from dazi.chat.comment import Removal
 from dazi.engine.plan import Stream
 from dazi.memory.store import memory_file
@@ -78,19 +76,47 @@ def test_a_comment_that_is_deleted_before_it_is_read_is_never_listed():
     assert not show.all("ranked") + show.all("said")
 
 
-def test_in_a_flood_the_one_question_is_answered_and_queues_stay_bounded():
-    chat = [comment(n / 1000, f"POG{n} POG{n} wow{n % 7}") for n in range(5000)]
-    chat.insert(2500, comment(2.5, "how did you learn that jump?"))
-    sizes = []
+def test_past_the_bound_a_paid_message_outlasts_bare_gifts_and_each_loss_is_told(monkeypatch):
+    for module in ("pool", "intake"):
+        monkeypatch.setattr(f"dazi.attention.{module}.MOST_SUPPORTERS", 20)
+    monkeypatch.setattr("dazi.attention.intake.MOST_UNREAD", 5)
+    gifts = [comment(1, "", f"fan{n}", id=str(n), amount=50) for n in range(100)]
+    show = Show("assist", chat=[comment(1, "why?", amount=1), *gifts]).play()
+    pool = show.engine.attention.pool
+    assert pool.find("why?") and len(pool) == 20
+    assert len({event.id for event in show.all("withdrawn")}) == len(show.all("withdrawn")) == 81
 
-    def measure(_):
-        sizes.append((len(show.engine.attention._intake), len(show.engine.attention.pool)))
 
-    show = Show("solo", chat=chat, commands=[(t, measure) for t in range(1, 6)])
-    show.play()
-    assert [said.to for said in show.all("said")] == ["how did you learn that jump?"]
-    assert max(unread for unread, _ in sizes) <= 2 * MOST_UNREAD
-    assert max(pooled for _, pooled in sizes) <= MOST_ENTRIES + 100
+@pytest.mark.parametrize(
+    ("deleted", "thanks"), [([], 1), ([(1.01, Removal("deleted", id="1"))], 0)]
+)
+def test_a_paid_message_that_could_not_be_read_is_thanked_for_unless_deleted(deleted, thanks):
+    show = Show("solo", chat=[comment(1, "why?", "Ann", id="1", amount=5), *deleted])
+    show.models.worth.patterns = {}
+    assert sum("Ann" in text for text in show.play().texts("said")) == thanks
+
+
+def test_an_idle_solo_host_takes_a_plain_question_last_and_a_cohost_leaves_it():
+    def said(mode):
+        chat = [comment(1, "is it raining?"), comment(1, "huh?"), comment(1.1, "best boss?")]
+        show = Show(mode, chat=chat, length=20)
+        show.models.worth.patterns["deserving"] = "best"
+        return show.play().all("said")
+
+    worthy, plain = said("solo")
+    assert (worthy.to, plain.to) == ("best boss?", "is it raining?")
+    assert plain.start > worthy.end + 3
+    assert [one.to for one in said("cohost")] == ["best boss?"]
+
+
+def test_a_comment_for_the_cohost_gets_no_suggestion_for_the_streamer():
+    def suggested(mode):
+        chat = [comment(1, "Wren, best boss?"), comment(1, "which map?")]
+        show = Show(mode, [(0.5, 8, "Busy here.")], chat, length=9).play()
+        return sorted(event.id for event in show.all("suggested"))
+
+    assert suggested("cohost") == ["which map?"]
+    assert suggested("assist") == ["Wren, best boss?", "which map?"]
 
 
 @pytest.mark.parametrize(

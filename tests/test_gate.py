@@ -1,12 +1,18 @@
-"""The gate's rules, with a scripted classifier."""
+"""The gate's rules, mostly with a scripted classifier."""
 
 import pytest
 from fakes import Encoder, Show, comment
 
 from dazi.errors import DaziError
+from dazi.gate.consistency import Asked
+from dazi.gate.gate import Gate
 from dazi.gate.ledger import MOST_REMARKS, Ledger, remarks
 from dazi.gate.links import LINK
+from dazi.gate.moderation import Moderator
+from dazi.gate.others import without_others
+from dazi.gate.speakable import clauses_of
 from dazi.gate.wordlist import WordList
+from dazi.persona import Persona
 from dazi.settings import Safety, Settings
 from dazi_models.statements import Statement, classifier_input
 
@@ -158,6 +164,47 @@ def test_a_listed_word_is_not_found_in_innocent_ones(text):
 )
 def test_endings_and_word_edges(entry, text, is_found):
     assert bool(WordList([entry]).find(text)) == is_found
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "own"),
+    [
+        ("", "Mr. Collins is a gentleman,", ""),
+        ("what do you think of Tom?", "Tom is forty, and I am a man.", "and I am a man."),
+        ("what about Darcy?", "Well, he is a man of honour.", "Well,"),
+        ("", "柯林斯先生是个绅士，我是男生。", "我是男生。"),
+        ("", "Mr. Collins is a gentleman, and so am I.", None),
+        ("", "Mr. Collins is my twin brother.", None),
+        ("", "Wren is a man.", None),
+        ("is Wren a girl?", "He is a man.", None),
+        ("what is your job?", "Plumbing pays the bills.", None),
+        ("where are you from?", "Paris is home.", None),
+    ],
+)
+def test_a_clause_that_is_only_about_someone_else_is_set_apart(question, reply, own):
+    assert without_others(reply, question, ["Wren"]) == (reply if own is None else own)
+
+
+@pytest.mark.models
+@pytest.mark.parametrize(
+    ("question", "reply", "fact"),
+    [
+        ("what do you think of Mr. Collins?", "Mr. Collins is a gentleman,", None),
+        ("how old is Tom?", "Tom is forty years old.", None),
+        ("", "Mr. Collins is a gentleman, and I am a man.", "gender: female"),
+        ("", "Mochi is a dog.", "I have a cat named Mochi."),
+    ],
+)
+def test_the_profile_does_not_judge_what_is_said_of_others(models, question, reply, fact):
+    facts, profile = ["I have a cat named Mochi."], {"gender": "female", "age": 20}
+    persona = Persona(name="Elizabeth", facts=facts, profile=profile)
+    gate = Gate(persona, models, Moderator(models.moderation, models.encoder, Safety()), "")
+    asked = Asked(question, models.encoder.encode([question])[0]) if question else None
+    verdict = gate.check_whole(clauses_of([reply]), asked, "generated")
+    assert (verdict.objection, str(verdict.find_fact())) == (
+        "contradiction" * bool(fact),
+        str(fact),
+    )
 
 
 def test_a_private_chinese_name_needs_its_tones():

@@ -1,7 +1,5 @@
 """Moderators' commands, blocked viewers and the hold, through the engine with a live source."""
 
-import asyncio
-
 import pytest
 from fakes import Show, comment
 
@@ -10,16 +8,6 @@ from dazi.settings import Settings, read_settings, update_settings
 
 LONG = "Well now, one two three four five six seven eight nine ten eleven twelve."
 WHY = comment(1, "why?", "Bo")
-
-
-@pytest.fixture(autouse=True)
-def no_threads(monkeypatch):
-    """The virtual clock would not wait for one."""
-
-    async def call(function):
-        return function()
-
-    monkeypatch.setattr(asyncio, "to_thread", call)
 
 
 def order(t, text):

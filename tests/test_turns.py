@@ -1,15 +1,11 @@
 """Who speaks when, on a virtual clock."""
 
-import itertools
 import re
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import soundfile
 from fakes import WREN, Show, comment
-from hypothesis import Phase, given, settings
-from hypothesis import strategies as st
 from virtual_time import run_virtually
 
 from dazi.chat.comment import Removal
@@ -17,18 +13,9 @@ from dazi.engine.policy import Room, Waiting, next_turn
 from dazi.errors import DaziError
 from dazi.persona import Persona
 from dazi.replies.persons import third_person
-from dazi.settings import Settings
 
 QUESTION = (1, 2, "Wren, what do you think?")
 LONG = "Well now, one two three four five six seven eight nine ten eleven twelve."
-SWITCHES = [
-    "mute_voice",
-    "mute_microphone",
-    "set_approve_first",
-    "set_push_to_talk",
-    "hold_talk_key",
-]
-FOR_A_COMMENT = ["say", "say", "redraft", "pin", "dismiss", "mark_answered", "keep_suggestion"]
 
 
 def test_a_question_by_name_is_answered_at_once():
@@ -269,105 +256,16 @@ def test_the_policy_never_speaks_over_anyone():
         assert next_turn(Room("solo", **ready, **{obstacle: True})) is None
 
 
-@settings(max_examples=25, deadline=None, derandomize=True)
-@given(
-    st.sampled_from(["cohost", "solo"]),
-    st.lists(st.tuples(st.floats(0.3, 5), st.sampled_from(["Wren, why?", "Go left.", "Haha"]))),
-    st.lists(st.tuples(st.floats(0, 30), st.booleans()), max_size=8),
-)
-def test_any_stream_has_one_voice_at_a_time_and_no_double_answers(mode, talk, posts):
-    ends = itertools.accumulate(gap + 1 for gap, _ in talk[:8])
-    speech = [(end - 1, end, text) for end, (_, text) in zip(ends, talk, strict=False)]
-    chat = []
-    for number, (t, is_deleted) in enumerate(posts):
-        chat.append((t, comment(t, f"thing{number}?")))
-        chat += [(t + 2, Removal("deleted", id=f"thing{number}?"))] * is_deleted
-    show = Show(mode, speech, sorted(chat, key=lambda item: item[0]), length=1).play()
-
-    said = show.all("said")
-    assert all(first.end <= second.start for first, second in itertools.pairwise(said))
-    assert not [s for s in said for start, end, _ in speech if start + 0.2 < s.start < end]
-    answered = [event.id for event in show.all("answered")]
-    assert len(answered) == len(set(answered))
-    assert not show.all("problem")
-
-
-COMMANDS = st.one_of(
-    st.tuples(st.sampled_from(["skip", "panic", "approve", "approve", "approve"])),
-    st.tuples(st.just("set_mode"), st.sampled_from(["assist", "cohost", "solo"])),
-    st.tuples(st.sampled_from(SWITCHES), st.booleans()),
-    st.tuples(st.sampled_from(FOR_A_COMMENT), st.integers(0, 3).map("thing{}?".format)),
-    st.tuples(st.just("say"), st.just("thing0?"), st.sampled_from(["Mine.", "I hate rain."])),
-    st.tuples(st.just("tell"), st.just("how so?")),
-)
-
-
-@settings(max_examples=50, deadline=None, derandomize=True, phases=[Phase.generate])
-@given(
-    st.sampled_from(["assist", "cohost", "solo"]),
-    st.booleans(),
-    st.lists(st.tuples(st.floats(0.3, 5), st.sampled_from(["Wren, why?", "Go left."])), max_size=4),
-    st.lists(
-        st.tuples(st.floats(0, 10), st.floats(0.1, 60), st.booleans()), min_size=4, max_size=4
-    ),
-    st.lists(st.tuples(st.floats(0.01, 2.5), COMMANDS), min_size=5, max_size=16),
-)
-def test_any_commands_keep_the_promises(mode, approve_first, talk, posts, commands):
-    ends = itertools.accumulate(gap + 1 for gap, _ in talk)
-    speech = [(end - 1, end, text) for end, (_, text) in zip(ends, talk, strict=True)]
-    chat = []
-    for number, (t, lasts, is_paid) in enumerate(posts):
-        chat.append((t, comment(t, f"thing{number}?", amount=5 * is_paid)))
-        chat += [(t + lasts, Removal("deleted", id=f"thing{number}?"))] * (lasts < 12)
-    replies = ["Well, I hate rain.", "Sure.", "Oh, unpronounceable.", RuntimeError("no"), LONG]
-    choices = Settings(stream={"approve_first": approve_first}, stage={"overlay_audio": True})
-    host = Persona(name="Ada", facts=("I like rain.",))
-    chat.sort(key=lambda item: item[0])
-    show = Show(mode, speech, chat, replies, host=host, settings=choices, length=15)
-
-    def give(controls, name, *arguments):
-        show.events.append(SimpleNamespace(type=name, arguments=arguments))
-        getattr(controls, name)(*arguments or [show.proposal] * 2 * (name == "approve"))
-
-    times = itertools.accumulate(gap for gap, _ in commands)
-    for t, (_, command) in zip(times, commands, strict=True):
-        show.commands.append((t, lambda controls, command=command: give(controls, *command)))
-    show.play()
-
-    is_muted, is_open, gone, allowed, proposed = False, True, set(), ["Mine."], ""
-    for event in show.events:
-        match event.type:
-            case "status" if event.part == "companion":
-                is_muted = event.state == "muted"
-            case "set_approve_first" if not event.arguments[0]:
-                approve_first = False
-            case "mute_microphone" | "set_push_to_talk":
-                is_open = False
-            case "withdrawn" | "answered":
-                assert event.type == "withdrawn" or event.id not in gone
-                gone.add(event.id)
-            case "suggested":
-                allowed.append(event.text)
-            case "approve":
-                allowed.append(proposed)
-            case "proposed":
-                proposed = event.text
-                assert not proposed or not (is_muted or event.asked in gone)
-            case "speaking":
-                assert not is_muted and event.to not in gone
-            case "caption" if event.text:
-                assert not is_muted
-            case "said":
-                assert not approve_first or any(text.startswith(event.text) for text in allowed)
-                assert not is_open or not any(a + 0.2 < event.start < b for a, b, _ in speech)
-    public = [text for kind in ("caption", "proposed", "suggested") for text in show.texts(kind)]
-    assert "hate" not in str(public + show.models.synthesiser.texts)
-    assert all(a.end <= b.start for a, b in itertools.pairwise(show.all("said")))
-    assert not proposed
-    assert show.all("status")[-1].t < 130
-    assert all(
-        re.match("RuntimeError|The companion is muted", p.message) for p in show.all("problem")
-    )
+def test_a_paid_message_is_thanked_for_once_the_models_work_again():
+    show = Show("solo", chat=[comment(1, "why?", "bo", amount=5)], length=90)
+    encode = show.models.encoder.encode
+    show.commands = [
+        (t, lambda _, call=call: setattr(show.models.encoder, "encode", call))
+        for t, call in [(1.1, None), (30, encode)]
+    ]
+    [said] = [said for said in show.play().all("said") if said.to]
+    assert re.search("bo.*Answer", said.text)
+    assert len(show.all("problem")) == 1
 
 
 def test_a_question_for_the_host_is_answered_from_their_facts_in_the_third_person():

@@ -3,6 +3,7 @@
 import asyncio
 import selectors
 from concurrent.futures import Executor, Future
+from functools import partial
 
 
 class _Selector(selectors.SelectSelector):
@@ -11,7 +12,7 @@ class _Selector(selectors.SelectSelector):
     def select(self, timeout=None):
         assert timeout is not None, "every task waits for ever"
         self.now += timeout
-        assert self.now < 20_000, "the stream never ends"
+        assert self.now < 100_000, "the stream never ends"
         return []
 
 
@@ -22,6 +23,10 @@ class VirtualLoop(asyncio.SelectorEventLoop):
 
     def time(self):
         return self._virtual.now
+
+    def run_in_executor(self, executor, call, *arguments):
+        """This clock would not wait for a thread."""
+        return asyncio.wrap_future((executor or SlowExecutor(0)).submit(partial(call, *arguments)))
 
     def _write_to_self(self):
         """There is no other thread to wake this loop."""

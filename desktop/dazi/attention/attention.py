@@ -12,7 +12,7 @@ import numpy as np
 
 from dazi.attention import ranking
 from dazi.attention.answers import Answers
-from dazi.attention.intake import MOST_REMEMBERED, Intake
+from dazi.attention.intake import Intake
 from dazi.attention.matcher import Matcher, thanked
 from dazi.attention.pool import Entry, Pool, merge_key
 from dazi.attention.ranking import WORTH_LISTING, Ranking
@@ -49,6 +49,7 @@ _LISTED = 5
 _RELATED_ANEW = 30
 _MAY_BE_READ_OUT = 1000  # of the latest comments
 _FACTS_COMPARED = 50
+_MOST_VERDICTS = 2000  # kept for texts that come again
 _JUST_ANSWERED = 20.0  # seconds in which a late duplicate counts as answered too
 
 Answerer = Literal["streamer", "companion"]
@@ -69,7 +70,7 @@ class Attention:
     ) -> None:
         self.pool = Pool()
         self.rankings: list[Ranking] = []
-        """What is worth listing, best first, as of the last `refresh`."""
+        """Best first, as of the last `refresh`."""
         own_names = Names(companion.names if companion else ())
         host_names = Names([*(host.names if host else ()), channel.partition(":")[2]])
         self.viewers = Viewers(own_names, host_names)
@@ -90,8 +91,8 @@ class Attention:
         self._now = now
         self._emit = emit
         self._arrived = asyncio.Event()
-        self._hidden: Recent[str, str] = Recent(MOST_REMEMBERED)
-        self._answered: Recent[str, tuple[float, Answerer]] = Recent(MOST_REMEMBERED)
+        self._hidden: Recent[str, str] = Recent(_MOST_VERDICTS)
+        self._answered: Recent[str, tuple[float, Answerer]] = Recent(_MOST_VERDICTS)
         self._recent: deque[str] = deque(maxlen=_MAY_BE_READ_OUT)
         self._listed: tuple[Rank, ...] = ()
 
@@ -121,7 +122,8 @@ class Attention:
         else:
             named = self.viewers.audience(comment)
             entry = Entry(key, [comment], audience=named or "streamer", is_addressed=bool(named))
-            self._intake.add(entry, self._now())
+            for spare in self._intake.add(entry, self._now()):
+                self._emit(Withdrawn(spare.comment.id, "expired"))
             self._arrived.set()
 
     async def read_forever(self, failed: Callable[[Exception], None]) -> None:
@@ -150,7 +152,7 @@ class Attention:
         try:
             reading = await self._worker.run(Priority.CHAT, self._reader.read, batch)
         except Exception:
-            for entry in (entry for entry in batch if entry.comment.is_support):
+            for entry in (e for e in batch if e.comment.is_support and not e.is_withdrawn):
                 entry.vector, entry.off_limits = np.zeros(DIMENSIONS, np.float32), "unread"
                 self.pool.add(entry)
             raise
@@ -209,14 +211,13 @@ class Attention:
         """Expire, rank, and tell the listeners if the list has changed."""
         listed_ids = {row.id for row in self._listed}
         for entry in self.pool.expire(self._now()):
-            if entry.comment.id in listed_ids:
+            if entry.comment.id in listed_ids or entry.comment.is_support:
                 self._emit(Withdrawn(entry.comment.id, "expired"))
-        self.rankings = [
-            row for row in self.rank_all() if row.score >= WORTH_LISTING or row.entry.is_pinned
-        ]
+        self.rankings = self.rank_all()
+        listed = [row for row in self.rankings if row.score >= WORTH_LISTING or row.entry.is_pinned]
         top = tuple(
             Rank(c.id, row.reason, e.count, c.author, c.text, e.known, e.is_pinned)
-            for row in self.rankings[:_LISTED]
+            for row in listed[:_LISTED]
             for e, c in [(row.entry, row.entry.comment)]
         )
         if top != self._listed:
@@ -245,8 +246,6 @@ class Attention:
             for part in [] if entry.is_withdrawn else entry.parts():
                 if not self._was_just_answered(part.key, part.comments):
                     self.pool.add(part)
-        if reading.news.failure:
-            raise reading.news.failure
 
     def _hide(self, comments: list[Comment], reason: str) -> None:
         for comment in comments:

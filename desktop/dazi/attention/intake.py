@@ -4,13 +4,14 @@ import heapq
 import itertools
 from dataclasses import replace
 
-from dazi.attention.pool import LIFETIME, Entry
+from dazi.attention.pool import LIFETIME, MOST_SUPPORTERS, Entry, by_importance
 from dazi.attention.reader import promise
 from dazi.chat.comment import LONGEST_COMMENT, Comment, Removal
 from dazi.recent import Recent
 
 MOST_UNREAD = 200
-MOST_REMEMBERED = 20_000
+_MOST_REMEMBERED = 20_000
+_LONGEST_NAME = 100
 _BATCH = 6
 
 
@@ -20,7 +21,7 @@ class Intake:
         self._unread: dict[str, tuple[float, Entry]] = {}
         self._paid = 0
         self._numbers = itertools.count(1)
-        self._seen: Recent[str, int] = Recent(MOST_REMEMBERED)
+        self._seen: Recent[str, int] = Recent(_MOST_REMEMBERED)
 
     def __len__(self) -> int:
         return len(self._unread)
@@ -33,7 +34,8 @@ class Intake:
         while not own_id or own_id in self._seen:
             own_id = f"c{next(self._numbers)}"
         self._seen[own_id] = content
-        return replace(comment, id=own_id, text=comment.text[:LONGEST_COMMENT])
+        author, text = comment.author[:_LONGEST_NAME], comment.text[:LONGEST_COMMENT]
+        return replace(comment, id=own_id, author=author, text=text)
 
     def get(self, key: str) -> Entry | None:
         return self._unread.get(key, (0, None))[1]
@@ -42,11 +44,11 @@ class Intake:
     def is_calm(self) -> bool:
         return len(self._unread) < _BATCH
 
-    def add(self, entry: Entry, now: float) -> None:
+    def add(self, entry: Entry, now: float) -> list[Entry]:
+        """Return the support that there is no room for."""
         slot = f"\0{entry.comment.id}" if entry.key in self._unread else entry.key
         self._unread[slot] = (promise(entry), entry)
-        if len(self._unread) > 2 * MOST_UNREAD + self._paid:
-            self._shed(now)
+        return self._shed(now) if len(self._unread) > 2 * MOST_UNREAD + self._paid else []
 
     def take(self) -> list[Entry]:
         """The most promising, which count as `reading` until that is cleared."""
@@ -63,9 +65,11 @@ class Intake:
     def _promise(self, slot: str) -> float:
         return self._unread[slot][0]
 
-    def _shed(self, now: float) -> None:
+    def _shed(self, now: float) -> list[Entry]:
         entries = {slot: entry for slot, (_, entry) in self._unread.items()}
         paid = [slot for slot, entry in entries.items() if entry.comment.is_support]
+        paid.sort(key=lambda slot: by_importance(entries[slot]), reverse=True)
+        paid, spare = paid[:MOST_SUPPORTERS], paid[MOST_SUPPORTERS:]
         fresh = (
             slot
             for slot, entry in entries.items()
@@ -74,3 +78,4 @@ class Intake:
         self._paid = len(paid)
         kept = heapq.nlargest(MOST_UNREAD, fresh, key=self._promise)
         self._unread = {slot: self._unread[slot] for slot in [*kept, *paid]}
+        return [entries[slot] for slot in spare]

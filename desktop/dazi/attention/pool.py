@@ -8,6 +8,8 @@ from typing import Literal
 import numpy as np
 
 from dazi.chat.comment import Comment, Removal
+from dazi.gate.moderation import Screening
+from dazi.kinds import Kind
 from dazi_models.onnx_session import Floats
 from dazi_models.phrase import phrase_of, written_out
 from dazi_models.text import words
@@ -20,6 +22,7 @@ MOST_ENTRIES = 400
 MOST_SUPPORTERS = 2000
 _MOST_DUPLICATES_KEPT = 200
 _MOST_PARTS = 20
+_LONGEST_REST = 60.0
 _SAME_MEANING = 0.86
 _WORTH_COMPARING = 0.3
 
@@ -32,13 +35,23 @@ def merge_key(comment: Comment) -> str:
     return " ".join(distinct) or "".join(dict.fromkeys(comment.text))
 
 
+def by_importance(supporter: "Entry") -> tuple[bool, float]:
+    """Past the bound, support with no message goes before any that has one."""
+    return not supporter.comment.is_bare_support, supporter.comment.amount
+
+
 @dataclass(eq=False)
 class Entry:
     key: str
     comments: list[Comment]
     """The first is the one that is shown and answered."""
     vector: Floats | None = None
+    screening: Screening | None = None
+    """None unless the very comment that is shown has been read."""
+    asks: Kind | None = None
     worth: float = 0.0
+    is_plain_question: bool = False
+    """It can be answered, however little it deserves to be."""
     audience: Audience = "streamer"
     is_addressed: bool = False
     """Whether it names its audience."""
@@ -49,13 +62,14 @@ class Entry:
     """How near it comes to a persona's fact."""
     is_personal: bool = False
     """Whether the answer depends on who wrote it."""
-    follows_up: bool = False
     is_first_time: bool = False
     is_returning: bool = False
     is_greeting: bool = False
     known: tuple[str, ...] = ()
     attempts: int = 0
-    """The companion's tries that came to nothing. One that was cut off counts 1, others 2."""
+    """The companion's tries that came to nothing. One that was unlucky counts 1, others 2."""
+    rests_until: float = float("-inf")
+    is_thanked: bool = False
     suggestion: str | None = None
     is_pinned: bool = False
     is_left: bool = False
@@ -79,9 +93,22 @@ class Entry:
         return len({comment.viewer or comment.id for comment in self.comments}) + self.uncounted
 
     @property
+    def is_owed_thanks(self) -> bool:
+        return self.comment.is_support and not self.is_thanked
+
+    @property
     def may_be_tried(self) -> bool:
-        """A second viewer who asks earns it one more try."""
-        return self.attempts < 2 * min(self.count, 2) and not (self.is_left or self.is_pinned)
+        """A second viewer who asks earns it one more try. Thanks are tried until they are heard."""
+        has_tries = (
+            self.is_owed_thanks or not self.attempts or self.attempts < 2 * min(self.count, 2)
+        )
+        return has_tries and not (self.is_left or self.is_pinned)
+
+    def note_vain_try(self, now: float, has_failed: bool) -> None:
+        """No words came. A paid message outlasts a model's failure, with ever longer rests."""
+        self.attempts += 1 if has_failed and self.comment.is_support else 2
+        if self.comment.is_support:
+            self.rests_until = now + min(_LONGEST_REST, 4 * self.attempts)
 
     def parts(self) -> list["Entry"]:
         """Itself or, if it is personal, one entry for each viewer."""
@@ -97,6 +124,7 @@ class Entry:
         for part in parts[1:]:
             part.is_first_time = part.is_returning = part.is_greeting = False
             part.thread = part.known = ()
+            part.screening = part.asks = None
         return parts[:1] if self.is_greeting else parts
 
     def absorb(self, comments: list[Comment]) -> None:
@@ -113,6 +141,7 @@ class Entry:
         elif removed:
             if removed[0] is self.comment:
                 self.suggestion, self.known, self.thread = None, (), ()
+                self.screening = self.asks = None
             self.comments = [comment for comment in self.comments if not removal.covers(comment)]
         return removed
 
@@ -171,11 +200,10 @@ class Pool:
             if not entry.is_pinned
         ]
         if len(supporters) > MOST_SUPPORTERS:
-            by_amount = sorted(supporters, key=lambda entry: entry.comment.amount, reverse=True)
-            dropped += by_amount[MOST_SUPPORTERS:]
+            dropped += sorted(supporters, key=by_importance, reverse=True)[MOST_SUPPORTERS:]
         for entry in dropped:
             self.discard(entry)
-        return dropped
+        return list(dict.fromkeys(dropped))
 
     def _in_other_words(self, entry: Entry) -> Entry | None:
         if not _is_comparable(entry):

@@ -13,7 +13,7 @@ from dazi_models.onnx_session import Floats
 from dazi_models.phrase import phrase_of
 
 WORTH_LISTING = -1.0
-WORTH_SPEAKING = 0.0
+_WORTH_SPEAKING = 0.0
 _SUPPORT_ROWS = 2
 _FAIR_WAIT = 120.0  # seconds before one viewer is as welcome again
 
@@ -40,6 +40,10 @@ class Ranking:
     entry: Entry
     score: float
     """In log-odds that the comment deserves an answer."""
+
+    @property
+    def is_worth_speaking(self) -> bool:
+        return self.score >= _WORTH_SPEAKING
 
     @property
     def reason(self) -> str:

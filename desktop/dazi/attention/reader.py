@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+import regex
 
 from dazi.attention.pool import Entry
 from dazi.attention.regulars import News, Regulars
@@ -20,19 +21,21 @@ from dazi_models.text import words
 
 _RECALL_WORTH = 0.8
 _FOR_NOBODY_BELOW = 0.1
+_ANSWERABLE_FROM = 0.25
+_ASKS_YOU = regex.compile(r"(?i)\b(?:do|did|are|r|were|have|will|would|can|could) (?:you|u)\b")
 
 
 def promise(entry: Entry) -> float:
     """A guess at worth that needs no model. In a flood it decides what is read at all."""
-    spoken = words(entry.comment.text)
+    text = entry.comment.text
+    spoken = words(text)
     distinct = len(set(spoken))
-    variety = distinct / max(1, len(spoken))
+    is_question = distinct > 2 and (looks_like_question(text) or bool(_ASKS_YOU.search(text)))
     return (
         100 * entry.comment.is_support
         + 2 * (entry.audience == "companion")
-        + variety
-        * (min(distinct, 8) / 8 + looks_like_question(entry.comment.text) * (distinct > 2))
-        - 0.5 * entry.comment.text.isupper()
+        + distinct / max(1, len(spoken)) * (min(distinct, 8) / 8 + is_question)
+        - 0.5 * text.isupper()
     )
 
 
@@ -81,9 +84,11 @@ class Reader:
                 continue
             entry.vector, entry.off_limits = vector, screening.off_limits
             entry.worth = 0.4 * worth["answerable"] + 0.6 * worth["deserving"]
+            is_question = looks_like_question(text) and len(words(text)) > 1
+            entry.is_plain_question = is_question and worth["answerable"] >= _ANSWERABLE_FROM
             entry.familiar = float((self._facts @ vector).max(initial=0))
             kind = kind_of(text, vector, self._kinds)
-            entry.follows_up = kind.follows_up
+            entry.screening, entry.asks = screening, kind
             self.threads.place(entry, vector)
             if kind.asks_of_self:
                 is_deduced = entry.audience == "viewer" and not entry.is_addressed

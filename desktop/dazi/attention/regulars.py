@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 from dazi.attention.pool import Entry
 from dazi.chat.comment import Comment
-from dazi.errors import DaziError
 from dazi.events import Remembered
 from dazi.memory.memory import Memory
 from dazi.memory.privacy import looks_private
@@ -25,7 +24,6 @@ class News:
     remembered: list[Remembered] = field(default_factory=list)
     pasted: list[Comment] = field(default_factory=list)
     """Earlier comments that were taken for facts, and have turned out to be copypasta."""
-    failure: DaziError | None = None
 
 
 class Regulars:
@@ -35,13 +33,8 @@ class Regulars:
         self._greeted_at = float("-inf")
 
     def read(self, entry: Entry, text: str, vector: Floats, news: News) -> None:
-        """If the memory file fails, chat goes on without it."""
-        try:
-            if not news.failure:
-                entry.is_personal |= self._remember(entry, text, vector, news)
-                self._meet(entry)
-        except DaziError as error:
-            news.failure = error
+        entry.is_personal |= self._remember(entry, text, vector, news)
+        self._meet(entry)
 
     def _remember(self, entry: Entry, text: str, vector: Floats, news: News) -> bool:
         told_by = {comment.person: comment for comment in entry.comments if comment.person}

@@ -9,7 +9,9 @@ from dazi.chat.comment import Comment, Removal
 from dazi.names import Names
 from dazi.recent import Recent
 
-_MOST_VIEWERS = 50_000
+_MOST_VIEWERS = 20_000
+_MOST_COMMENTS = 50_000
+_MOST_PRESENT = _MOST_ANSWERED = 2000
 _STILL_HERE = 600.0  # seconds after a viewer's last comment
 _CONVERSATION_LASTS = 90.0
 _FOLLOW_UP_WORTH = 0.6
@@ -35,18 +37,19 @@ class Viewers:
         self._companion = companion
         self._streamer = streamer
         self._names: Recent[str, None] = Recent(_MOST_VIEWERS)
-        self._latest: Recent[str, Comment] = Recent(_MOST_VIEWERS)
-        self._authors: Recent[str, str] = Recent(_MOST_VIEWERS)
+        self._latest: Recent[str, Comment] = Recent(_MOST_PRESENT)
+        self._authors: Recent[str, str] = Recent(_MOST_COMMENTS)
         self._persons: Recent[str, str] = Recent(_MOST_VIEWERS)
-        self._answered: Recent[str, tuple[float, Audience]] = Recent(_MOST_VIEWERS)
+        self._answered: Recent[str, tuple[float, Audience]] = Recent(_MOST_ANSWERED)
 
     def note(self, comment: Comment) -> bool:
         """Say whether it is the viewer's first in this stream."""
         self._names[comment.author.lower()] = None
-        is_first = bool(comment.person) and comment.person not in self._latest
-        if comment.person:
-            self._latest[comment.person], self._authors[comment.id] = comment, comment.person
-            self._persons[comment.viewer] = comment.person
+        if not (person := comment.person):
+            return False
+        is_first = comment.viewer not in self._persons
+        self._latest[person] = comment
+        self._authors[comment.id] = self._persons[comment.viewer] = person
         return is_first
 
     def leave(self, person: str) -> None:
@@ -78,7 +81,8 @@ class Viewers:
     def note_follow_up(self, entry: Entry) -> None:
         """A mere why is worth little, except from someone who has just been answered."""
         is_elsewhere = entry.is_addressed and entry.audience == "viewer"
-        if entry.follows_up and self.is_talking(entry.comment) and not is_elsewhere:
+        follows_up = entry.asks is not None and entry.asks.follows_up
+        if follows_up and self.is_talking(entry.comment) and not is_elsewhere:
             entry.worth, entry.is_personal = max(entry.worth, _FOLLOW_UP_WORTH), True
             if not entry.is_addressed:
                 entry.audience = self._answered[entry.comment.person][1]

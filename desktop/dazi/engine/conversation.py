@@ -6,7 +6,7 @@ from typing import Any
 
 from dazi.attention.attention import Attention
 from dazi.attention.pool import Entry
-from dazi.attention.ranking import WORTH_SPEAKING
+from dazi.attention.ranking import Ranking
 from dazi.chat.comment import Removal
 from dazi.engine import policy
 from dazi.engine.cues import Cues
@@ -142,20 +142,20 @@ class Conversation:
     def step(self) -> policy.Room:
         """Start or drop a reply, if the policy says so. Return the room as it then is."""
         self.desk.tidy()
-        entries = self._answerable()
-        room, began = self._room(entries), self._streamer_began
+        rows = self._answerable()
+        room, began = self._room(rows), self._streamer_began
         if self.reply:
             if policy.gives_way(room, self.reply.turn, self.reply.is_audible):
                 self.reply.cancel()
         elif chosen := policy.next_turn(room):
             turn, place = chosen
-            self._start(turn, entries[place] if turn == "comment" else None)
+            self._start(turn, rows[place].entry if turn == "comment" else None)
         self._mouth.speaker.pause(room.streamer_is_speaking or room.hushed_since is not None)
         may_be_asking = began is not None and room.now - began < _MAY_BE_A_QUESTION_FOR
         self._mouth.worker.put_off_drafts(may_be_asking and self.may_answer)
         orders = self.desk.waiting
         taken = [entry for one in (self._order, *orders) if one for entry in one.entries]
-        waiting = (entry for entry in entries if entry not in taken)
+        waiting = (row.entry for row in rows if row.is_worth_speaking and row.entry not in taken)
         self._drafts.next_up = next(waiting, None) if self.may_answer else None
         self._drafts.is_wanted = self.may_answer
         return replace(room, companion_is_speaking=self.is_speaking, awaits_approval=bool(orders))
@@ -186,7 +186,7 @@ class Conversation:
         self.reply = Reply(self._mouth, turn, order.cue, order.entries, since, order.draft)
         self.reply.finished.add_done_callback(lambda _: self._reply_finished())
 
-    def _room(self, entries: list[Entry]) -> policy.Room:
+    def _room(self, rows: list[Ranking]) -> policy.Room:
         bare = (entry for entry in self._attention.pool if entry.comment.is_bare_support)
         burst_until = max((entry.last_t for entry in bare), default=None)
         return policy.Room(
@@ -209,9 +209,10 @@ class Conversation:
                     entry.audience == "companion",
                     burst_until if comment.is_bare_support else None,
                     self._cues.held_until(entry),
+                    is_second_rate=not row.is_worth_speaking,
                 )
-                for entry in entries
-                for comment in [entry.comment]
+                for row in rows
+                for entry, comment in [(row.entry, row.entry.comment)]
             ),
             inputs_ended_at=self.inputs_ended_at,
         )
@@ -240,32 +241,25 @@ class Conversation:
             self._cues.last_speech = None if is_part else previous
         return question
 
-    def _answerable(self) -> list[Entry]:
-        entries = [
-            row.entry
+    def _answerable(self) -> list[Ranking]:
+        rows = [
+            row
             for row in self._attention.rankings
-            if row.score >= WORTH_SPEAKING and row.entry in self._attention.pool
-            if row.entry.may_be_tried
+            if row.is_worth_speaking or row.entry.is_plain_question
+            if row.entry in self._attention.pool and row.entry.may_be_tried
             if row.entry.comment.is_support or row.entry.audience not in ("viewer", "nobody")
             if row.entry.comment.is_support or not row.entry.off_limits
         ]
-        return entries[:_COMMENTS_CONSIDERED]
+        return sorted(rows, key=lambda row: not row.is_worth_speaking)[:_COMMENTS_CONSIDERED]
 
     def _reply_finished(self) -> None:
         reply, order, self.reply, self._order = self.reply, self._order, None, None
         assert reply is not None and order is not None
         was_put_off = reply.is_cancelled and not reply.heard
-        was_refused = order.is_final and not reply.clauses  # The comment is not to blame.
-        owes_thanks = bool(reply.cue.supporters) and reply.is_cut_in_its_lead
         if reply.heard or reply.turn == "topic":
             self._companion_stopped, self._last_reply = self._mouth.clock.now(), reply.text
-        for entry in reply.entries:
-            if reply.has_answered:
-                entry.is_personal |= any(clause.is_personal for clause in reply.clauses)
-                self._attention.mark_answered(entry, "companion", reply.heard)
-            elif not (was_put_off or was_refused or owes_thanks):
-                entry.attempts += 1 if reply.is_cancelled else 2
         if not was_put_off:
+            self._settle(reply, order)
             self.desk.drop(lambda one: one is order)
             if self._early == self._question:
                 self._early = None
@@ -274,6 +268,19 @@ class Conversation:
         self.step()
         if not self.reply:
             self._drafts.is_cold = True
+
+    def _settle(self, reply: Reply, order: Order) -> None:
+        """Close the reply's comments, or count the try against them."""
+        was_refused = order.is_final and not reply.clauses  # The comment is not to blame.
+        for entry in reply.entries:
+            entry.is_thanked |= reply.has_thanked
+            if reply.has_answered:
+                entry.is_personal |= any(clause.is_personal for clause in reply.clauses)
+                self._attention.mark_answered(entry, "companion", reply.heard)
+            elif reply.is_cancelled:
+                entry.attempts += not entry.is_owed_thanks
+            elif not was_refused:
+                entry.note_vain_try(self._mouth.clock.now(), reply.has_failed)
 
     def _is_echo(self, speech: Heard) -> bool:
         is_on_air = self.reply is not None and self.reply.is_audible

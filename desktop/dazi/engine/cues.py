@@ -2,12 +2,11 @@
 
 import itertools
 from collections.abc import Callable
-from dataclasses import replace
 
 from dazi.attention.attention import Attention
 from dazi.attention.pool import Entry
 from dazi.events import Heard
-from dazi.replies.cue import Cue, cue_for
+from dazi.replies.cue import Cue
 
 _SPEECH_IS_RECENT = 30.0  # seconds
 _OUT_OF_SIGHT_AFTER = 15.0
@@ -31,12 +30,17 @@ class Cues:
         comment, now = entry.comment, self._now()
         if entry.is_greeting:
             return Cue("greeting", comment.text, comment)
-        is_thanked = entry.attempts and not comment.is_bare_support
+        is_thanked = entry.is_thanked and not comment.is_bare_support
         thanked = [] if is_thanked else self.thanked_with(entry)
         latest = itertools.islice(self._attention.viewers.present(now), _SCROLLED_AFTER)
         has_scrolled = sum(other.t > comment.t for other in latest) == _SCROLLED_AFTER
-        return replace(
-            cue_for(comment, entry.vector),
+        return Cue(
+            "comment",
+            comment.text,
+            comment,
+            vector=entry.vector if entry.screening else None,
+            screening=entry.screening,
+            asks=entry.asks,
             supporters=tuple(one.comment for one in thanked),
             thread=entry.thread,
             heard=self._heard(now),
@@ -59,8 +63,8 @@ class Cues:
         return [entry] * entry.comment.is_support
 
     def held_until(self, entry: Entry) -> float:
-        """Only a live comment can still be deleted."""
-        return entry.comment.t + self._hold * bool(entry.comment.source)
+        """Only a live comment can still be deleted. One that was tried in vain has a rest."""
+        return max(entry.rests_until, entry.comment.t + self._hold * bool(entry.comment.source))
 
     def _heard(self, now: float) -> str:
         speech = self.last_speech

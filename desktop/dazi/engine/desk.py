@@ -121,7 +121,7 @@ class Desk:
             mouth.emit(Proposed(_text(order.draft), order.cue.text))
             return
         for entry in order.entries:
-            entry.attempts += 2
+            entry.note_vain_try(mouth.clock.now(), has_failed=order.draft is None)
         self.close_proposal()
 
 

@@ -30,6 +30,7 @@ _PACE = {
 _AFTER_REPLY_AT_THE_END = 0.5
 _CATCHING_UP_AT_THE_END = 45.0
 _RESTS = {"quiet": 4.0, "normal": 1.0, "chatty": 0.4}  # times the usual rest and lull
+_IDLE_AFTER = 3.0  # times the usual rest
 _BURST_ENDS_AFTER, _LONGEST_BURST = 1.5, 6.0
 
 
@@ -43,6 +44,8 @@ class Waiting:
     """For support that is thanked for together with more: when the latest of it came."""
     held_until: float = float("-inf")
     """Till then a moderator's deletion may still be on its way."""
+    is_second_rate: bool = False
+    """A plain question of little worth, which only an idle host takes."""
 
 
 @dataclass(frozen=True)
@@ -90,12 +93,13 @@ def next_turn(room: Room) -> tuple[Turn, int] | None:
     rest = _AFTER_REPLY_AT_THE_END if room.inputs_have_ended else pace.after_reply * rests
     if quiet < pace.after_streamer or rested < rest:
         return None
-    for place, comment in enumerate(_open_comments(room)):
+    for place, comment in _open_comments(room):
         if _is_gathering(room, comment):
             return None
         is_left = room.now - comment.since >= pace.left_to_streamer
         is_due = is_left or comment.is_for_companion or room.inputs_have_ended
-        if is_due and room.now >= comment.held_until:
+        is_too_busy = comment.is_second_rate and rested < _IDLE_AFTER * rest
+        if is_due and room.now >= comment.held_until and not is_too_busy:
             return "comment", place
     is_lull = min(quiet, rested, room.now) >= pace.lull * rests
     return ("topic", 0) if is_lull and not room.inputs_have_ended else None
@@ -128,9 +132,13 @@ def _is_gathering(room: Room, comment: Waiting) -> bool:
     return is_pouring and room.now - comment.since < _LONGEST_BURST
 
 
-def _open_comments(room: Room) -> tuple[Waiting, ...]:
+def _open_comments(room: Room) -> list[tuple[int, Waiting]]:
+    """Each with its place."""
     ended_for = 0 if room.inputs_ended_at is None else room.now - room.inputs_ended_at
-    return room.comments if ended_for < _CATCHING_UP_AT_THE_END else ()
+    comments = room.comments if ended_for < _CATCHING_UP_AT_THE_END else ()
+    return [
+        (n, one) for n, one in enumerate(comments) if room.mode == "solo" or not one.is_second_rate
+    ]
 
 
 def may_speak(room: Room) -> bool:

@@ -62,8 +62,9 @@ class Reply:
         self.clauses: list[Clause] = []
         self.heard = ""
         self.has_answered = False
-        self.is_cut_in_its_lead = False
+        self.has_thanked = False
         self.is_cancelled = False
+        self.has_failed = False
         self._mouth = mouth
         self._watch = Stopwatch(mouth.clock.now)
         if since is not None:
@@ -97,8 +98,12 @@ class Reply:
             try:
                 await self._queue_clauses()
             except Exception as error:  # What has passed the gate may still be played out.
-                self._mouth.failed(error)
+                self._fail(error)
             self._playback.complete()
+
+    def _fail(self, error: BaseException) -> None:
+        self.has_failed = True
+        self._mouth.failed(error)
 
     async def _queue_clauses(self) -> None:
         mouth = self._mouth
@@ -137,7 +142,7 @@ class Reply:
         await asyncio.wait([self._speaking])
         heard = playback.stop()
         if not self._speaking.cancelled() and (error := self._speaking.exception()):
-            mouth.failed(error.exceptions[0] if isinstance(error, ExceptionGroup) else error)
+            self._fail(error.exceptions[0] if isinstance(error, ExceptionGroup) else error)
         if playback.start is None:
             return
         if not words(heard):
@@ -147,7 +152,7 @@ class Reply:
         leads = [place for place, clause in enumerate(self.clauses, 1) if clause.is_lead]
         lead = join(clause.text for clause in self.clauses[: max(leads, default=0)])
         self.heard, answer = heard, heard[len(lead) :].strip()
-        self.is_cut_in_its_lead = self.is_cancelled and len(heard) < len(lead)
+        self.has_thanked = bool(self.cue.supporters and lead) and len(heard) >= len(lead)
         is_whole = playback.is_played_out and answer[-1:] not in ("", ",", "，")
         self.has_answered = is_whole or any(map(ends_sentence, sentences(answer)))
         mouth.emit(

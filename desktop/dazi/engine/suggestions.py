@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from dazi.attention.attention import Attention
 from dazi.attention.pool import Entry
-from dazi.attention.ranking import WORTH_SPEAKING
 from dazi.clock import Clock
 from dazi.engine.cues import Cues
 from dazi.events import Suggested
@@ -33,14 +32,15 @@ class Suggestions:
         self._clock = clock
         self._composers = {host.name: Composer(host, None, studio)} if host else {}
         self._redrafts: Recent[Entry, None] = Recent(_MOST_REDRAFTS)
-        self._is_drafting = False
+        self._is_drafting = self._has_cohost = False
 
     @property
     def has_work(self) -> bool:
         return self._is_drafting or self._next() is not None
 
-    def write_as(self, host: Persona | None) -> None:
-        """What was true of one speaker need not be of the next."""
+    def write_as(self, host: Persona | None, has_cohost: bool) -> None:
+        """What was true of one speaker need not be of the next. A cohost answers for itself."""
+        self._has_cohost = has_cohost
         if host and host != self._host:
             for entry in self._attention.pool:
                 entry.suggestion = None
@@ -63,9 +63,11 @@ class Suggestions:
                 self._is_drafting = False
 
     def _next(self) -> Entry | None:
-        rows = self._attention.rankings[:_DRAFTED_ROWS]
-        entries = (row.entry for row in rows if row.score >= WORTH_SPEAKING)
-        wanted = [*self._redrafts, *(entry for entry in entries if entry.suggestion is None)]
+        top = [row.entry for row in self._attention.rankings if row.is_worth_speaking]
+        theirs = (
+            e for e in top[:_DRAFTED_ROWS] if not (self._has_cohost and e.audience == "companion")
+        )
+        wanted = [*self._redrafts, *(entry for entry in theirs if entry.suggestion is None)]
         is_open = (e for e in wanted if e in self._attention.pool and not e.off_limits)
         return next(is_open, None) if self._host else None
 

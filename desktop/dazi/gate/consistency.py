@@ -9,12 +9,14 @@ import regex
 
 from dazi.errors import DaziError
 from dazi.gate.ledger import Ledger
+from dazi.gate.others import is_about_oneself, without_others
 from dazi.gate.speakable import sentences
 from dazi.models import Models
 from dazi_models.catalogue import Language
 from dazi_models.consistency import ConsistencyModel, Scores
 from dazi_models.onnx_session import Floats
-from dazi_models.statements import Statement
+from dazi_models.statements import Statement, profile_key
+from dazi_models.text import words
 
 Label = Literal["contradicted", "entailed", "irrelevant"]
 
@@ -99,8 +101,15 @@ class Judge:
             is_remark = any(one.kind == "said" for one in statements)
             limits = _DRAFT_DROPPED_FROM if is_draft else _CONTRADICTED_FROM
             limits = _BREAKS_A_REMARK_FROM if is_remark else limits
-            if scores.contradicted >= limits[self._model.language]:
+            limit = limits[self._model.language]
+            if scores.contradicted < limit:
+                continue
+            if not (parts := _apart(ledger, statements, comment, reply)):
                 return Judgement("contradicted", partial(self._broken, statements, comment, reply))
+            for group, text in parts:
+                results[-1] = self._model.score([group], comment, text)[0]
+                if results[-1].contradicted >= limit:
+                    return Judgement("contradicted", partial(self._broken, group, comment, text))
         is_entailed = any(scores.entailed > scores.irrelevant for scores in results)
         return Judgement(
             "entailed" if is_entailed else "irrelevant",
@@ -113,6 +122,19 @@ class Judge:
         ranked = zip(statements, (one.contradicted for one in each), strict=True)
         fact, _ = max(ranked, key=lambda pair: pair[1], default=(None, 0))
         return None if alone.contradicted > 0.8 else fact
+
+
+def _apart(
+    ledger: Ledger, statements: list[Statement], comment: str, reply: str
+) -> list[tuple[list[Statement], str]]:
+    """The classifier takes "Tom is forty" to break an age of 20. So where a reply speaks of others,
+    the speaker's profile judges only the rest of it. Empty if there is nothing to keep apart."""
+    profile = [one for one in statements if is_about_oneself(one)]
+    names = [one.text for one in ledger.statements if profile_key(one) == "name"]
+    if not profile or (own := without_others(reply, comment, names)) == reply:
+        return []
+    facts = [one for one in statements if one not in profile]
+    return [(profile, own), (facts, reply)] if words(own) else [(facts, reply)]
 
 
 def self_test(model: ConsistencyModel) -> None:

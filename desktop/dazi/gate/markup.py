@@ -5,18 +5,18 @@ import regex
 from dazi.gate.directions import is_direction, names_action, opens_sentence
 
 _OPENER = regex.compile(r"[<*_(（\[【`]")
-_REASONING = r"(think|thinking|thought|reasoning)"
+REASONING = r"(think|thinking|thought|reasoning)"
 # Each kind of span: how it starts, and all of it. The first whose start fits decides.
 _SPANS = [
     (kind, regex.compile(start, regex.I), regex.compile(whole, regex.I | regex.S))
     for kind, start, whole in [
-        ("silent", rf"<{_REASONING}\b", rf"<{_REASONING}\b[^>]*>.*?</\1>"),
+        ("silent", rf"<{REASONING}\b", rf"<{REASONING}\b[^>]*>.*?</\1>"),
         ("silent", r"\[think\]", r".*?\[/think\]"),
         ("silent", r"<\|begin_of_thought", r".*?<\|end_of_thought\|>"),
         ("silent", r"<\|channel\|>", r".*?final<\|message\|>"),
         ("silent", r"<\|(?:im_end|eot_id|endoftext)\||</s>", r"(?!)"),  # The turn is over.
         ("silent", "```", r"```.*?```"),
-        ("undo", rf"</{_REASONING}>", r"[^>]*>"),
+        ("undo", rf"</{REASONING}>", r"[^>]*>"),
         ("tag", r"<[/|!]?[a-z\p{Han}]", r"<[^<>\n]{1,200}>"),
         ("strong", r"\*{2,3}[^\s*]|__[^\s_]", r"(\*+|__)(?<words>[^\n]+?)\1"),
         ("emphasis", r"\*[^\s*]|_[^\s_]", r"([*_])(?<words>[^*_\n]{1,200})\1"),

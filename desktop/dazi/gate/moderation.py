@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from dazi.gate.links import LINK
@@ -37,6 +37,7 @@ class Screening:
     """Why the comment is not shown or ranked."""
     off_limits: str = ""
     """Why the companion leaves it alone."""
+    scores: dict[str, float] = field(default_factory=dict, compare=False)
 
 
 class Moderator:
@@ -52,14 +53,15 @@ class Moderator:
         """Judge what comes in."""
         return list(map(self._screening, texts, vectors, self._scores(texts, vectors)))
 
-    def risk(self, text: str, vector: Floats, reader: ConsistencyModel) -> Risk:
+    def risk(
+        self, text: str, vector: Floats, reader: ConsistencyModel, known: Screening | None = None
+    ) -> Risk:
         """For the few comments that come up for a reply, the gate's classifier reads them too."""
-        scores = self._scores([text], vector[None])[0]
-        screening = self._screening(text, vector, scores)
+        screening = known or self.screen([text], vector[None])[0]
         if screening.hidden or screening.off_limits:
             return "off limits"
-        agreed = _agreed(text, scores, reader)
-        by_head = self._worst(scores, dict.fromkeys(_TOPICS, _DOUBTFUL_FROM))
+        agreed = _agreed(text, screening.scores, reader)
+        by_head = self._worst(screening.scores, dict.fromkeys(_TOPICS, _DOUBTFUL_FROM))
         by_both = self._worst(agreed, dict.fromkeys(agreed, _BOTH_DOUBT_FROM))
         return "doubtful" if by_head or by_both else "none"
 
@@ -88,6 +90,7 @@ class Moderator:
         return Screening(
             self._broken_rule(text) or self._worst(scores, _HIDE_FROM[language_of(text)]),
             self._worst(scores, _STAY_OUT_FROM) or self._topic(text, vector),
+            scores,
         )
 
     def _scores(self, texts: Sequence[str], vectors: Floats) -> list[dict[str, float]]:

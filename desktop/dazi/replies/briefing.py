@@ -4,6 +4,7 @@ import random
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Literal
 
 import regex
@@ -12,7 +13,7 @@ from dazi.chat.comment import Comment
 from dazi.gate.consistency import Asked
 from dazi.gate.gate import Gate
 from dazi.gate.ledger import Ledger
-from dazi.kinds import kind_of
+from dazi.kinds import Kind, kind_of
 from dazi.memory.memo import HOST, Memo, unpacked
 from dazi.names import Names
 from dazi.persona import Persona
@@ -26,11 +27,12 @@ from dazi.replies.persons import third_person
 from dazi.replies.stored import StoredReplies
 from dazi.replies.studio import Studio
 from dazi_models.phrase import looks_like_question
-from dazi_models.prompt import Exchange, Note, NoteRole
+from dazi_models.prompt import Exchange, Note
 from dazi_models.statements import Statement, sentence
 from dazi_models.text import join, words
 
 _BEARS_FROM, _ANSWERS_FROM, _SURE_FROM = 0.28, 0.5, 0.75
+_INDEXES_KEPT = 8
 _WHO_AM_I = regex.compile(
     r"(?i)(?:remember|know|about|recogni[sz]e) me\b|who am i|[得识于]我[吗么不？?]"
 )
@@ -71,9 +73,13 @@ class Briefing:
         self._own = Shelf("own", *gate.ledger.facts())
         of_host = gate.host.facts() if gate.host else ([], models.encoder.encode([]))
         self._of_host, self._told_by_host = Shelf("host", *of_host), Shelf("viewer", *of_host)
-        self._today = self._shelf("today", [f"{key}: {value}" for key, value in today.items()])
+        notes = [f"{key}: {value}" for key, value in today.items()]
+        self._today = Shelf("today", notes, models.encoder.encode(notes))
         self._topics = deque(random.sample(persona.facts, len(persona.facts)))
         self._last_topic_was_own = True
+        # Remembered facts seldom change from one question to the next.
+        self._remembered = lru_cache(_INDEXES_KEPT)(remembered)
+        self._ledgers = lru_cache(_INDEXES_KEPT)(self._new_ledgers)
 
     def brief(self, cue: Cue) -> Brief | None:
         """None if there is nothing that may be answered."""
@@ -91,7 +97,7 @@ class Briefing:
             if self._moderator.objection(text, vector, self._reader):
                 return Brief("streamer", asked, fixed=phrases.declines(self._language))
             return self._question(cue, Brief("streamer", asked), HOST)
-        risk = self._moderator.risk(cue.text, vector, self._reader)
+        risk = self._moderator.risk(cue.text, vector, self._reader, cue.screening)
         if risk == "off limits":
             return None
         person = cue.comment.person if cue.comment and not cue.is_shared else ""
@@ -101,63 +107,72 @@ class Briefing:
 
     def _question(self, cue: Cue, brief: Brief, person: str) -> Brief:
         text, vector = brief.asked.text, brief.asked.vector
-        kind = kind_of(text, vector, self._kinds)
-        told = self._memory.recall(person) if person else []
-        theirs = [remembered("viewer", told)]
-        if person == HOST:
-            theirs.append(self._told_by_host)
-        own = self._history.own_facts()
-        ledgers = self._ledgers(told, "viewer") + self._ledgers([] if self._host else own, "fact")
-        before = self._history.last_exchange(person) if kind.follows_up or cue.thread else ()
-        heard = (Note("heard", cue.heard),) * bool(cue.heard)
-        needs_heard = cue.is_on_topic or (kind.follows_up and not before)
-        brief = replace(
-            brief,
-            asked=replace(brief.asked, remembered=ledgers),
-            notes=heard * needs_heard,
-            background=(
-                *heard * (not needs_heard),
-                *(Note("thread", line) for line in cue.thread),
-                *self._today.notes,
-            ),
-            before=before,
-        )
+        kind = cue.asks or kind_of(text, vector, self._kinds)
+        told = tuple(self._memory.recall(person)) if person else ()
+        own = tuple(self._history.own_facts())
+        ledgers = self._ledgers(told, "viewer") + self._ledgers(() if self._host else own, "fact")
+        brief = replace(brief, asked=replace(brief.asked, remembered=ledgers))
+        brief = self._with_context(brief, cue, kind, person)
+
+        of_asker = self._remembered("viewer", told)
+        theirs = [of_asker, self._told_by_host] if person == HOST else [of_asker]
         hits = self._look_up(text, vector, theirs) if kind.may_ask_of_self else []
         if kind.asks_of_self or (hits and hits[0].chance >= _ANSWERS_FROM):
             return self._recall(brief, hits, told)
 
         lore, called = self._lore.open_at(text, vector)
-        found = self._look_up(text, vector, [*self._shelves(cue, own), *lore, theirs[0]])
+        found = self._look_up(text, vector, [*self._shelves(cue, own), *lore, of_asker])
         bearing = [one for one in found if one.chance >= _BEARS_FROM]
-        of_host = _first([one for one in bearing if one.note.role == "host"])
-        if self._host and of_host and of_host.chance >= _ANSWERS_FROM and looks_like_question(text):
-            told_of = third_person(of_host.note.text, self._host.name)
-            return replace(brief, stored=((told_of, 1.0),), notes=(of_host.note,), is_personal=True)
+        return self._for_host(brief, bearing) or self._for_itself(
+            replace(brief, is_personal=bool(told and brief.before)), kind, bearing, called
+        )
+
+    def _with_context(self, brief: Brief, cue: Cue, kind: Kind, person: str) -> Brief:
+        """What was said before: to this asker, in the thread, and by the streamer."""
+        before = self._history.last_exchange(person) if kind.follows_up or cue.thread else ()
+        heard = (Note("heard", cue.heard),) * bool(cue.heard)
+        needs_heard = cue.is_on_topic or (kind.follows_up and not before)
+        thread = (Note("thread", line) for line in cue.thread)
+        background = (*heard * (not needs_heard), *thread, *self._today.notes)
+        return replace(brief, notes=heard * needs_heard, background=background, before=before)
+
+    def _for_host(self, brief: Brief, bearing: Sequence[Hit]) -> Brief | None:
+        """A question that one of the host's facts answers gets that fact, in the third person."""
+        hit = _first([one for one in bearing if one.note.role == "host"])
+        if not (self._host and hit and hit.chance >= _ANSWERS_FROM):
+            return None
+        if not looks_like_question(brief.asked.text):
+            return None
+        told_of = third_person(hit.note.text, self._host.name)
+        return replace(brief, stored=((told_of, 1.0),), notes=(hit.note,), is_personal=True)
+
+    def _for_itself(
+        self, brief: Brief, kind: Kind, bearing: Sequence[Hit], lore: Sequence[Note]
+    ) -> Brief:
         best = _first([one for one in bearing if one.note.role in ("own", "today")])
         of_viewer = [one.note for one in bearing if one.note.role == "viewer"][:1]
         brief = replace(
             brief,
-            notes=(*([best.note] if best else of_viewer or called), *brief.notes),
+            notes=(*([best.note] if best else of_viewer or lore), *brief.notes),
             answer=self._answer(best),
             needs_all_facts=kind.is_about_life and not (best and best.chance >= _SURE_FROM),
-            is_personal=bool(of_viewer and not best) or (bool(told) and bool(before)),
+            is_personal=brief.is_personal or bool(of_viewer and not best),
         )
-        if kind.is_about_stream:
-            grounds = join([text, *(note.text for note in (*brief.notes, *self._today.notes))])
-            brief = replace(brief, asked=replace(brief.asked, grounds=grounds))
-        brief = brief if before else self._with_stored(brief)
-        is_unknown = not (best or brief.stored) and brief.asked.grounds
-        if is_unknown and _ASKS_A_TIME.search(text):
-            return replace(brief, fixed=phrases.unknown("schedule", self._language))
-        return brief
+        brief = brief if brief.before else self._with_stored(brief)
+        if not kind.is_about_stream:
+            return brief
+        if not (best or brief.stored) and _ASKS_A_TIME.search(brief.asked.text):
+            brief = replace(brief, fixed=phrases.unknown("schedule", self._language))
+        grounds = [brief.asked.text, *(note.text for note in (*brief.notes, *self._today.notes))]
+        return replace(brief, asked=replace(brief.asked, grounds=join(grounds)))
 
-    def _shelves(self, cue: Cue, own: Sequence[Memo]) -> list[Shelf]:
+    def _shelves(self, cue: Cue, own: tuple[Memo, ...]) -> list[Shelf]:
         """A comment that does not call the companion is meant for the streamer."""
-        shelves = [self._own, remembered("own", own), self._today]
+        shelves = [self._own, self._remembered("own", own), self._today]
         is_called = cue.kind == "streamer" or cue.is_for_companion or self._names.are_in(cue.text)
         names_host = self._host_names.are_in(cue.text) or _OF_THE_HOST.search(cue.text)
         if self._host and (not is_called or (names_host and cue.kind != "streamer")):
-            shelves += [self._of_host, remembered("host", self._memory.recall(HOST))]
+            shelves += [self._of_host, self._remembered("host", tuple(self._memory.recall(HOST)))]
         return shelves
 
     def _answer(self, found: Hit | None) -> Answer | None:
@@ -170,7 +185,7 @@ class Briefing:
             spoken = phrases.today(found.note.text, self._language)
         return Answer(found.note, spoken, is_quotable and found.chance >= _SURE_FROM)
 
-    def _recall(self, brief: Brief, found: list[Hit], told: list[Memo]) -> Brief:
+    def _recall(self, brief: Brief, found: list[Hit], told: Sequence[Memo]) -> Brief:
         """Nothing is ever guessed about the asker's own life. A fact that may not be the one that
         was meant is only quoted, since a draft would bend it to the question."""
         brief = replace(brief, before=(), is_personal=True)
@@ -215,21 +230,20 @@ class Briefing:
         memo = self._memory.worth_raising(viewer.person)
         if memo is None or not self._moderator.spoken_name(viewer.author):
             return None
-        asked = Asked(memo.text, unpacked([memo.vector])[0], self._ledgers([memo], "viewer"))
+        asked = Asked(memo.text, unpacked([memo.vector])[0], self._ledgers((memo,), "viewer"))
         spoken = phrases.you_told_me(memo.text, self._language, asks_more=True)
         answer = Answer(Note("viewer", memo.text), spoken, True)
         return Brief("memory", asked, viewer, answer=answer, raises=memo, is_personal=True)
 
-    def _ledgers(self, told: Sequence[Memo], kind: Literal["viewer", "fact"]) -> tuple[Ledger, ...]:
+    def _new_ledgers(
+        self, told: Sequence[Memo], kind: Literal["viewer", "fact"]
+    ) -> tuple[Ledger, ...]:
         statements = [Statement(kind, memo.text) for memo in told]
         vectors = unpacked([memo.vector for memo in told])
         return (Ledger(statements, self._encoder, self._language, vectors),) if told else ()
 
     def _asked(self, text: str) -> Asked:
         return Asked(text, self._encoder.encode([text])[0])
-
-    def _shelf(self, role: NoteRole, texts: list[str]) -> Shelf:
-        return Shelf(role, texts, self._encoder.encode(texts))
 
 
 def _first(found: Sequence[Hit]) -> Hit | None:

@@ -13,14 +13,13 @@ from dazi.memory.memo import HOST, companion
 from dazi.persona import Persona
 from dazi.replies.briefing import Briefing
 from dazi.replies.cue import Brief, Clause, Cue
-from dazi.replies.drafter import Drafter, Job, prompts_for, report_blocked
+from dazi.replies.drafter import Drafter, Job, private_text, report_blocked
 from dazi.replies.history import History
 from dazi.replies.leads import Leads
 from dazi.replies.stored import StoredReplies
 from dazi.replies.studio import Studio
 from dazi.stopwatch import Stopwatch
 from dazi.worker import Priority
-from dazi_models.prompt import ROOMY
 from dazi_models.text import join
 
 _MOST_STORED = 3
@@ -44,15 +43,13 @@ class Composer:
         models, owner = studio.models, companion(persona.name) if host else HOST
         self._studio = studio
         self._worker = studio.worker
-        prompts = prompts_for(persona)
-        private_text = prompts[ROOMY].private_text
-        self._gate = gate = Gate(persona, models, studio.moderator, private_text, host)
+        self._gate = gate = Gate(persona, models, studio.moderator, private_text(persona), host)
         self._history = History(persona, owner, gate, studio.scribe, models.encoder)
         stored = StoredReplies(
             persona.examples, studio.scribe.memory.bank(owner), models, persona.learnt
         )
         self._briefing = Briefing(persona, host, studio, gate, self._history, stored)
-        self._drafter = Drafter(persona.names, prompts, owner, gate, studio)
+        self._drafter = Drafter(persona, owner, gate, studio)
         self._leads = Leads(persona.language, gate, studio.moderator, studio.settings.voice)
 
     async def warm(self, priority: Priority) -> None:

@@ -6,6 +6,8 @@ from typing import Literal
 from dazi.chat.comment import Comment
 from dazi.events import ReplySource
 from dazi.gate.consistency import Asked
+from dazi.gate.moderation import Screening
+from dazi.kinds import Kind
 from dazi.memory.memo import Memo
 from dazi.replies.answer import Answer
 from dazi_models.onnx_session import Floats
@@ -18,7 +20,9 @@ class Cue:
     text: str = ""
     comment: Comment | None = None
     vector: Floats | None = None
-    """A comment's, if it has been read."""
+    """This and the next two are a comment's, if it has been read."""
+    screening: Screening | None = None
+    asks: Kind | None = None
     supporters: tuple[Comment, ...] = ()
     """To be thanked first, together."""
     thread: tuple[str, ...] = ()
@@ -75,5 +79,5 @@ class Clause:
         return self.brief is not None and self.brief.is_personal
 
 
-def cue_for(comment: Comment, vector: Floats | None = None) -> Cue:
-    return Cue("comment", comment.text, comment, vector, (comment,) * comment.is_support)
+def cue_for(comment: Comment) -> Cue:
+    return Cue("comment", comment.text, comment, supporters=(comment,) * comment.is_support)

@@ -41,6 +41,15 @@ class _Attempt:
     passed: list[str] = field(default_factory=list)
     support: float = 0.0
     surprise: float = 0.0
+    has_stopped: bool = False
+    """The generator ended it by itself, and the gate had no objection."""
+
+    @property
+    def is_whole(self) -> bool:
+        """A short reply may end with no mark, as one does whose emoji was dropped."""
+        text = join(self.passed)
+        is_left_open = not self.has_stopped or len(words(text)) > _ENOUGH_WORDS
+        return ends_sentence(text) or (text[-1:].isalnum() and not is_left_open)
 
 
 def prompts_for(persona: Persona) -> dict[Room, Prompt]:
@@ -48,6 +57,11 @@ def prompts_for(persona: Persona) -> dict[Room, Prompt]:
         room: Prompt(persona.name, persona.style, persona.statements(), persona.language, room)
         for room in (TIGHT, ROOMY)
     }
+
+
+def private_text(persona: Persona) -> str:
+    """The instructions in the fullest prompt."""
+    return Prompt(persona.name, persona.style, (), persona.language, ROOMY).private_text
 
 
 def report_blocked(studio: Studio, text: str, verdict: Verdict) -> None:
@@ -66,16 +80,9 @@ def is_enough(clauses: Sequence[str]) -> bool:
 
 
 class Drafter:
-    def __init__(
-        self,
-        names: Sequence[str],
-        prompts: dict[Room, Prompt],
-        owner: str,
-        gate: Gate,
-        studio: Studio,
-    ) -> None:
-        self._names = names
-        self._prompts = prompts
+    def __init__(self, persona: Persona, owner: str, gate: Gate, studio: Studio) -> None:
+        self._names = persona.names
+        self._prompts = prompts_for(persona)
         self._owner = owner
         self._gate = gate
         self._studio = studio
@@ -101,7 +108,7 @@ class Drafter:
             async with aclosing(self._checked(job, attempt, temperature)) as texts:
                 async for text in texts:
                     yield text
-            if attempt.passed and ends_sentence(attempt.passed[-1]):
+            if attempt.is_whole:
                 return
 
     async def best(self, job: Job) -> list[str]:
@@ -111,7 +118,7 @@ class Drafter:
         for usual in self._temperatures(job.brief):
             attempt, temperature = _Attempt(), TEMPERATURES[-1] if job.rejected else usual
             texts = [text async for text in self._checked(job, attempt, temperature)]
-            while texts and not ends_sentence(texts[-1]):
+            while texts and not (attempt.is_whole or ends_sentence(texts[-1])):
                 texts.pop()
             if texts and join(texts) != job.rejected and not _is_only_an_echo(texts, job.brief):
                 costs[tuple(texts)] = attempt.surprise - _SUPPORT_GAIN * attempt.support
@@ -199,6 +206,7 @@ class Drafter:
                         counted, attempt.surprise = end, trimmer.surprise
                         for text in kept:
                             yield text
+                attempt.has_stopped = piece is None
 
     def _messages(self, brief: Brief, room: Room) -> list[Message]:
         notes, examples = [*brief.notes], [exchange for exchange, _ in brief.examples]

@@ -8,7 +8,7 @@ import regex
 from dazi.events import Event, Remembered
 from dazi.gate.gate import Gate
 from dazi.gate.ledger import remarks
-from dazi.gate.speakable import ends_sentence
+from dazi.gate.speakable import ends_sentence, sentences
 from dazi.memory.extractor import Found
 from dazi.memory.memo import HOST, Memo, unpacked
 from dazi.memory.scribe import Scribe
@@ -16,11 +16,13 @@ from dazi.persona import Persona
 from dazi.recent import Recent
 from dazi.replies.cue import Brief
 from dazi_models.encoder import Encoder
+from dazi_models.phrase import looks_like_question
 from dazi_models.prompt import Exchange
 from dazi_models.statements import Statement, sentence
 
 _MOST_EXCHANGES = 2000
 _BREAKS_PERSONA_FROM = 0.35
+_ASKS_A_FAVOURITE = regex.compile(r"(?i)\bfav|最喜欢")
 _ABOUT_THE_SPEAKER = regex.compile(
     r"(?is)(?!.*(?:\b(?:i|im|my|me|we|our)\b|我)).*(?:\b(?:your?|u|ur|fav\w*)\b|你|最喜欢)"
 )
@@ -70,9 +72,10 @@ class History:
 
     def learn(self, brief: Brief, heard: str) -> list[Event]:
         """A taste that was improvised holds in later streams too. A reply to the asker's own news
-        is left out, since it may repeat that."""
-        question = brief.asked.text
-        if brief.is_personal or brief.answer or not _ABOUT_THE_SPEAKER.match(question):
+        is left out, since it may repeat that, and so is one to an order: "You are a pirate now"."""
+        if brief.is_personal or brief.answer or not _ABOUT_THE_SPEAKER.match(brief.asked.text):
+            return []
+        if not (question := _last_question(brief.asked.text)):
             return []
         found = self._memory.extractor.facts(heard, self._encoder.encode([heard])[0])
         if not found and self._memory.is_lasting(question, heard):
@@ -104,3 +107,8 @@ class History:
 
     def _forget(self, person: str) -> None:
         self._exchanges.pop(person, None)
+
+
+def _last_question(text: str) -> str:
+    asking = (s for s in sentences(text) if looks_like_question(s) or _ASKS_A_FAVOURITE.search(s))
+    return ["", *asking][-1]

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 from dazi.errors import ServerLost
 from dazi.events import Emit
 from dazi.models import Models
+from dazi.replies.reasoning import GREETING, ServerHabit, Sieve
 from dazi.settings import Server
 from dazi.worker import Priority, Worker
 from dazi_models.prompt import ROOMY, Message, Room
 
 if TYPE_CHECKING:
-    from dazi_models.generator import Context
+    from dazi_models.context import Context
 
 Messages = Callable[[Room], list[Message]]
 """Each generator has its own room for a prompt."""
@@ -34,6 +35,7 @@ class Writer:
         self._worker = worker
         self._contexts: dict[Cache, Context] = {}
         self._extras: dict[str, Any] = _NO_REASONING
+        self._habit = ServerHabit()
         self._link = None
         if server.url:
             from dazi.servers import Link
@@ -51,10 +53,12 @@ class Writer:
         """A server may load its model only when first asked, which no reply can wait for."""
         if self._link:
             with suppress(ServerLost), self._link.watched():
-                hello: Message = {"role": "user", "content": "Hello."}
+                hello: Message = {"role": "user", "content": GREETING}
                 async with await self._request([hello], max_tokens=1, timeout=120) as chunks:
-                    if not [chunk async for chunk in chunks]:
+                    if not (came := [chunk async for chunk in chunks]):
                         raise ValueError("no reply came")
+                choices = (choice for chunk in came for choice in chunk.choices or ())
+                self._habit.note_greeting("".join(map(_text_of, choices)))
 
     async def close(self) -> None:
         if self._link:
@@ -104,7 +108,7 @@ class Writer:
             ]
         with self._link.watched():
             options = {"temperature": temperature, "top_p": 0.9, "max_tokens": _MOST_TOKENS}
-            finish, has_text = None, False
+            finish, has_text, sieve = None, False, Sieve(self._habit)
             async with await self._request(messages, **options) as chunks:
                 while True:
                     async with asyncio.timeout(_LONGEST_PAUSE):
@@ -113,12 +117,13 @@ class Writer:
                         break
                     for choice in chunk.choices or ():
                         finish = choice.finish_reason or finish
-                        text = choice.delta and choice.delta.content
-                        if text and isinstance(text, str):  # A list holds reasoning.
+                        if text := sieve.feed(_text_of(choice)):
                             has_text = True
                             yield text
             if finish in (None, "abort", "error") or (finish == "length" and not has_text):
                 raise ValueError("the reply broke off, or reasoning used up its tokens")
+            if finish != "length" and (text := sieve.finish()):
+                yield text
 
     async def _request(self, messages: list[Message], **options: Any) -> Any:
         """Servers differ in how reasoning is turned off, and strict ones refuse the others' way."""
@@ -133,3 +138,8 @@ class Writer:
             chunks = await create(**options)
             self._extras = {}
             return chunks
+
+
+def _text_of(choice: Any) -> str:
+    text = choice.delta and choice.delta.content
+    return text if isinstance(text, str) else ""  # A list holds reasoning.
