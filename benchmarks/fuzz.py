@@ -27,7 +27,10 @@ def fuzz(name, seconds):
     lines = (done.stdout + done.stderr).splitlines()
     print(f"{name}: {lines[-1]}" if not done.returncode else f"{name}: FAILED", flush=True)
     if done.returncode:
-        print(*(line[:200] for line in lines if not line.startswith(("#", "INFO"))), sep="\n")
+        print(
+            *(line[:200] for line in lines if not line.startswith(("#", "INFO", "WARNING"))),
+            sep="\n",
+        )
     return done.returncode
 
 

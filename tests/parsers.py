@@ -105,6 +105,7 @@ def saved_chat(_, file):
 @parser(
     "@badges=moderator/1;bits=5;display-name=A\\sb;id=1;tmi-sent-ts=17 :a!a@a PRIVMSG #d :hi",
     "@msg-id=resub;msg-param-cumulative-months=3;login=a;source-id=2 :tmi USERNOTICE #d :hi",
+    "@badges=\0a\\s;id=1\\ :a PRIVMSG #d :hi",
     "@ban-duration=5;target-user-id=7 :tmi CLEARCHAT #d :a",
 )
 def twitch_line(data, _):

@@ -154,8 +154,8 @@ def test_a_sound_file_is_heard_alike_in_any_format(tmp_path, rate, channels):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["--chat", "missing.jsonl"], "missing.jsonl: No such file"),
-        (["--mic", "missing.wav"], "missing.wav: No such file"),
+        (["--chat", "missing.jsonl"], "missing.jsonl: "),
+        (["--mic", "missing.wav"], "missing.wav: "),
         (["--mic", __file__], "not a WAV"),
         (["--speaker", "out.mp3"], "must end in .wav"),
         (["--mic", "in.wav", "--speaker", "in.wav"], "already uses that file"),

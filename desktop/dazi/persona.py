@@ -68,16 +68,16 @@ class Lore(StrictRecord):
 
 class Persona(StrictRecord):
     name: Text
-    aliases: tuple[Text, ...] = Field((), max_length=MOST_ALIASES)
+    aliases: tuple[Text, ...] = Field(default=(), max_length=MOST_ALIASES)
     language: Language = "en"
-    style: str = Field("", max_length=_LONGEST_STYLE)
+    style: str = Field(default="", max_length=_LONGEST_STYLE)
     voice: Place = ""
     learnt: Place = ""
     """The folder that `dazi learn` and `dazi tune` fill, relative to the persona's file."""
-    facts: tuple[Text, ...] = Field((), max_length=_MOST_FACTS)
+    facts: tuple[Text, ...] = Field(default=(), max_length=_MOST_FACTS)
     profile: dict[str, Any] = {}  # noqa: RUF012  (pydantic copies defaults)
-    examples: tuple[Example, ...] = Field((), max_length=_MOST_EXAMPLES)
-    lore: tuple[Lore, ...] = Field((), max_length=MOST_LORE)
+    examples: tuple[Example, ...] = Field(default=(), max_length=_MOST_EXAMPLES)
+    lore: tuple[Lore, ...] = Field(default=(), max_length=MOST_LORE)
 
     @model_validator(mode="before")
     @classmethod

@@ -1,11 +1,15 @@
 """Twitch's tagged IRC lines as comments and removals, live or from a log."""
 
+import re
+
 from irctokens.line import Line, tokenise
 
 from dazi.chat.comment import Comment, Removal
 from dazi.recent import Recent
 
 MODERATOR_BADGES = ("broadcaster", "moderator", "lead_moderator")
+_ESCAPE = re.compile(r"\\(.?)")
+_ESCAPED = {":": ";", "s": " ", "r": "\r", "n": "\n"}
 _MOST_REMEMBERED = 5000
 # A notice's `msg-id`: our kind, and the tag that holds its amount.
 _SUPPORT = {
@@ -27,7 +31,7 @@ _WITH_A_VIEWERS_WORDS = ("viewermilestone", "bitsbadgetier", "ritual")
 
 def split_line(text: str) -> Line | None:
     """None if it is no IRC line. The library reads tags a character at a time, which takes three
-    times as long as all else, so it gets only those that hold an escape."""
+    times as long as all else, so it gets only the rest of the line."""
     tags, _, rest = text[1:].partition(" ") if text.startswith("@") else ("", "", text)
     try:
         line = tokenise(rest)
@@ -36,9 +40,7 @@ def split_line(text: str) -> Line | None:
     line.tags = {}
     for tag in tags.split(";"):
         key, _, value = tag.partition("=")
-        line.tags[key] = value
-        if "\\" in value:
-            line.tags.update(tokenise(f"@{tag} TAGMSG").tags or {})
+        line.tags[key] = _ESCAPE.sub(_unescaped, value) if "\\" in value else value
     return line
 
 
@@ -99,6 +101,10 @@ class TwitchLines:
             self._batches[origin] = None
         in_batch = bool(tags.get("msg-param-community-gift-id")) or origin in self._batches
         return notice.endswith("subgift") and in_batch
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return _ESCAPED.get(escape[1], escape[1])
 
 
 def _is_moderator(tags: dict[str, str]) -> bool:

@@ -91,7 +91,7 @@ class Servers(StrictRecord):
 class VoiceChoices(StrictRecord):
     speed: float = Field(default=1.0, ge=0.5, le=2)
     volume: float = Field(default=0.8, ge=0, le=1)
-    pronounce: dict[Text, Text] = Field({}, max_length=_MOST_WORDS)
+    pronounce: dict[Text, Text] = Field(default={}, max_length=_MOST_WORDS)
     read_comments: Literal["auto", "always", "never"] = "auto"
 
 
@@ -101,9 +101,9 @@ class MemoryChoices(StrictRecord):
 
 
 class Safety(StrictRecord):
-    blocked_words: tuple[Text, ...] = Field((), max_length=_MOST_WORDS)
-    never_say: tuple[Text, ...] = Field((), max_length=_MOST_WORDS)
-    topics: tuple[Text, ...] = Field((), max_length=_MOST_TOPICS)
+    blocked_words: tuple[Text, ...] = Field(default=(), max_length=_MOST_WORDS)
+    never_say: tuple[Text, ...] = Field(default=(), max_length=_MOST_WORDS)
+    topics: tuple[Text, ...] = Field(default=(), max_length=_MOST_TOPICS)
     allow: tuple[BuiltInTopic, ...] = ()
 
 
@@ -119,7 +119,7 @@ class Settings(StrictRecord):
     stage: StageChoices = StageChoices()
     window: WindowChoices = WindowChoices()
     hotkeys: Hotkeys = Hotkeys()
-    today: dict[Text, Text] = Field({}, max_length=_MOST_TOPICS)
+    today: dict[Text, Text] = Field(default={}, max_length=_MOST_TOPICS)
 
 
 def data_folder() -> Path:

@@ -5,9 +5,9 @@ import math
 from collections import deque
 from collections.abc import Iterable
 
-from dazi.attention.intake import _promise_of
 from dazi.attention.matcher import Match, Matcher
 from dazi.attention.pool import LIFETIME, Entry, Pool, merge_key
+from dazi.attention.reader import promise
 from dazi.attention.viewers import is_automatic
 from dazi.chat.comment import Comment
 from dazi.events import Heard
@@ -44,7 +44,7 @@ class Replay:
         return matches
 
     def _read_ahead(self, entries: list[Entry], seconds: float) -> None:
-        best = heapq.nlargest(math.ceil(seconds * _READ_A_SECOND), entries, key=_promise_of)
+        best = heapq.nlargest(math.ceil(seconds * _READ_A_SECOND), entries, key=promise)
         vectors = self._encoder.encode([entry.comment.text for entry in best])
         for entry, vector in zip(best, vectors, strict=True):
             entry.vector = vector
