@@ -30,6 +30,7 @@ def open_session(file: Path, device: Device = "cpu", threads: int | None = None)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads or thread_budget()
     options.log_severity_level = 3
+    options.enable_mem_pattern = False  # Shapes seldom recur, so it would only cost memory.
     # Threads that spin after one model's call would slow the next model's.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     providers: list[Any] = ["CPUExecutionProvider"]
