@@ -6,6 +6,7 @@ import re
 import zlib
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
+from functools import cache
 from types import SimpleNamespace
 
 import numpy as np
@@ -189,6 +190,9 @@ class LiveChat(Chat):
             yield replace(item, platform="twitch", source=self.name) if is_comment else item
 
 
+addressee_model = cache(AddresseeModel)
+
+
 class Models:
     language = "en"
 
@@ -199,7 +203,7 @@ class Models:
         self.recogniser = self.voice_detector = speech
         self.judge = Consistency()
         self.bearing = SimpleNamespace(query=lambda reply, comment: reply)
-        self.addressee = AddresseeModel()
+        self.addressee = addressee_model()
         self.answering = self.response = Overlap()
         self.threads = SimpleNamespace(chances=lambda found, _: np.eye(len(found))[0])
         self.kinds = Head(

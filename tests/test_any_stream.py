@@ -40,7 +40,7 @@ MODELS = {
     "moderation": "score",
     "emotion": "score",
 }
-CALM_FOR = 100  # seconds in which all works again, and the companion hosts alone
+CALM_FOR = 100  # seconds at most in which all works again, and the companion hosts alone
 
 
 def step(name, *choices):
@@ -145,8 +145,7 @@ class Script:
         self.control("set_mode", "solo")
         self.control("mute_voice", False)
         self.control("set_approve_first", False)
-        end = self.calm_from + CALM_FOR
-        chat = [*self.chat, comment(end, "bye")]
+        chat = itertools.chain(self.chat, self.until_calm())
         self.show = show = Show(
             *(mode, self.speech, [] if self.is_live else chat, drafts, self.commands),
             host=Persona(name="Ada", facts=("I like rain.",)),
@@ -158,7 +157,7 @@ class Script:
             live_chat=chat if self.is_live else [],
             step=pace,
         )
-        show.length = end
+        show.length = 2 * (self.calm_from + CALM_FOR)
         show.models.moderation.patterns["abuse"] += "|(?i:turnip)"
         self.passed, self.sizes, self.is_whole = set(), Counter(), stop_at is None
         with (
@@ -166,6 +165,19 @@ class Script:
             patch.object(Gate, "may_quote", self.watched(Gate.may_quote, bool)),
         ):
             run_virtually(self.run(stop_at and stop_at * self.calm_from))
+
+    def until_calm(self):
+        """The chat lasts while there is support to thank for. A live one is then stopped."""
+        for waited in range(5, CALM_FOR, 5):
+            yield comment(self.calm_from + waited, "bye", id=f"bye{waited}")
+            attention = self.show.engine.attention
+            is_owed = any(
+                e.is_owed_thanks and not (e.is_left or e.is_pinned) for e in attention.pool
+            )
+            if not (is_owed or len(attention._intake) > 1 or waited < 10):
+                break
+        if self.is_live:
+            self.limit.reschedule(0)
 
     def watched(self, check, has_passed):
         def watch(gate, text, *more):
@@ -180,7 +192,7 @@ class Script:
         loop, self.errors = asyncio.get_running_loop(), []
         loop.set_exception_handler(lambda _, context: self.errors.append(context))
         with suppress(TimeoutError):
-            async with asyncio.timeout(stop_at):
+            async with asyncio.timeout(stop_at) as self.limit:
                 await self.show.run(self.listen, self.make_models_fail)
         self.ended_at = loop.time()
         self.tasks_left = asyncio.all_tasks() - {asyncio.current_task()}

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dazi.gate.speakable import LONGEST_REPLY, ClauseSplitter, clauses_of
+from dazi.gate.speakable import LONGEST_REPLY, ClauseSplitter, clauses_of, sentences
 
 CASES = [
     ("<think>plan, then speak.</think>Evening!", ["Evening!"]),
@@ -61,6 +61,12 @@ CASES = [
 def test_the_voice_gets_words_alone_however_the_text_is_chunked(text, clauses):
     for size in (1, 2, 5, len(text)):
         assert clauses_of(text[n : n + size] for n in range(0, len(text), size)) == clauses
+
+
+@pytest.mark.parametrize("text", ["&#" + "9" * 5000 + ";", "." * 200_000], ids=["number", "dots"])
+def test_an_endless_run_is_no_trouble(text):
+    assert clauses_of([text]) == []
+    assert len(sentences(text)) <= 1
 
 
 def test_a_clause_is_released_as_soon_as_it_is_certain():

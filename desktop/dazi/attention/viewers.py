@@ -9,8 +9,8 @@ from dazi.chat.comment import Comment, Removal
 from dazi.names import Names
 from dazi.recent import Recent
 
-_MOST_VIEWERS = 20_000
-_MOST_COMMENTS = 50_000
+_MOST_VIEWERS = _MOST_COMMENTS = 20_000
+_MOST_NAMES = 5000  # that an @ may mean
 _MOST_PRESENT = _MOST_ANSWERED = 2000
 _STILL_HERE = 600.0  # seconds after a viewer's last comment
 _CONVERSATION_LASTS = 90.0
@@ -36,7 +36,7 @@ class Viewers:
     def __init__(self, companion: Names, streamer: Names) -> None:
         self._companion = companion
         self._streamer = streamer
-        self._names: Recent[str, None] = Recent(_MOST_VIEWERS)
+        self._names: Recent[str, None] = Recent(_MOST_NAMES)
         self._latest: Recent[str, Comment] = Recent(_MOST_PRESENT)
         self._authors: Recent[str, str] = Recent(_MOST_COMMENTS)
         self._persons: Recent[str, str] = Recent(_MOST_VIEWERS)

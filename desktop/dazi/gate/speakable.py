@@ -12,12 +12,14 @@ from dazi_models.text import fold, language_of, words
 
 LONGEST_REPLY = 400  # characters
 _LONGEST_INPUT = 20_000
+_LONGEST_PIECE = 4000  # html.unescape raises on a longer number
 _MOST_REPEATS = 3
 
 # A mark ends a clause once the next character shows that it is not inside a number or an address.
 _BOUNDARY = regex.compile(
     r"""(?<!&#?\w{2,6}(?=;)|:\w+(?=:))[.!?…,;:]++["'”’]*+(?=\s|\p{Han})"""
-    r"""|(?!(?<=\d)[，：]\d)[，。！？；：…]++[”’」』]*+(?=.)|\n""",
+    r"""|(?!(?<=\d)[，：]\d)[，。！？；：…]++[”’」』]*+(?=.)|\n"""
+    r"|[.!?…,;:，。！？；：]{20,}+(*SKIP)(*F)",  # A long run is not tried again from each mark.
     regex.S,
 )
 _NOT_AN_END = regex.compile(
@@ -123,7 +125,7 @@ def clauses_of(chunks: Iterable[str]) -> list[str]:
 
 
 def _plain(text: str) -> str:
-    text = LINK.sub("", _LINE_MARK.sub("", html.unescape(text)))
+    text = LINK.sub("", _LINE_MARK.sub("", html.unescape(text[:_LONGEST_PIECE])))
     operators = _OPERATORS[language_of(text)]
     text = _BETWEEN_NUMBERS.sub(lambda sign: operators[fold(sign[1])], text)
     text = _UNSAYABLE.sub(" ", _EMOTICON.sub("", _INVISIBLE.sub("", text)))
