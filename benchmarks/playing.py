@@ -15,6 +15,7 @@ import psutil
 import soundfile
 
 CASES = Path(__file__).parent / "cases"
+LONGEST_DELAY = 4  # seconds
 
 
 @dataclass
@@ -32,12 +33,19 @@ class Played:
         later = self.audible[np.searchsorted(self.audible, moment) :]
         return later[0] if len(later) else np.inf
 
-    def delays(self, question_ends, longest):
+    def answer_delays(self, question_ends):
+        """Only of the questions that were answered, since a reply to chat may follow the others."""
+        starts = [said["start"] for said in self.all("said") if said["to"] == "streamer"]
+        return self.delays(
+            end for end in question_ends if any(0 < at - end < LONGEST_DELAY for at in starts)
+        )
+
+    def delays(self, question_ends):
         """A question during which the last reply was still playing is left out."""
         return [
             delay
             for end in question_ends
-            if 0 < (delay := self.first_sound_after(end - 0.2) - end) < longest
+            if 0 < (delay := self.first_sound_after(end - 0.2) - end) < LONGEST_DELAY
         ]
 
 
@@ -72,14 +80,25 @@ def watch(command, log, **variables):
         child = subprocess.Popen(command, env=os.environ | variables, stdout=file, stderr=file)
         watched = psutil.Process(child.pid)
         while child.poll() is None:
-            with suppress(psutil.Error):
-                family = [watched, *watched.children(recursive=True)]
-                peak = max(peak, sum(one.memory_info().rss for one in family))
-                processor = max(processor, sum(sum(one.cpu_times()[:2]) for one in family))
+            peak, processor = max(peak, resident(watched)), max(processor, processor_time(watched))
             time.sleep(0.2)
     if child.returncode:
         sys.exit(f"The run failed. See {log}.")
     return peak / 1e9, processor
+
+
+def resident(process):
+    return _family_total(process, lambda one: one.memory_info().rss)
+
+
+def processor_time(process):
+    return _family_total(process, lambda one: sum(one.cpu_times()[:2]))
+
+
+def _family_total(process, measure):
+    with suppress(psutil.Error):
+        return sum(map(measure, [process, *process.children(recursive=True)]))
+    return 0
 
 
 def audible_in(file):

@@ -25,7 +25,6 @@ from dazi_models.prompt import TIGHT
 
 PEER = Path(__file__).parent / "peer"
 PIPECAT = "pipecat-ai[whisper,piper]==1.15.0"
-LONGEST_DELAY = 4
 
 
 def main():
@@ -46,7 +45,7 @@ def main():
 
     theirs = []
     if not options.alone:
-        theirs = pipecat(read_persona(options.persona), out).delays(ends, LONGEST_DELAY)
+        theirs = pipecat(read_persona(options.persona), out).delays(ends)
         print(f"Pipecat: {spread(theirs)}", flush=True)
     for rate in options.rates:
         inputs = ["--persona", options.persona, "--mic", out / "mic.wav"]
@@ -54,8 +53,7 @@ def main():
             inputs += ["--chat", write_chat(options.chat, out / "chat.jsonl", seconds, rate)]
         played = play(out / f"dazi-{rate}", *inputs)
         answers = [said for said in played.all("said") if said["to"] == "streamer"]
-        answered = [end for end in ends if any(0 < a["start"] - end < 4 for a in answers)]
-        ours = played.delays(answered, LONGEST_DELAY)
+        ours = played.answer_delays(ends)
         print(f"Dazi, {rate} comments a second: {spread(ours)}")
         if theirs:
             print(f"  {np.median(theirs) / np.median(ours):.2f} times sooner")

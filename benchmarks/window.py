@@ -14,6 +14,7 @@ import time
 from pathlib import Path
 
 import psutil
+from playing import processor_time
 
 from dazi_assets import DEMO
 
@@ -92,10 +93,9 @@ def idle(options, scratch):
                 assert dazi.poll() is None, "The stream did not start."
                 time.sleep(0.2)
             time.sleep(10)  # It drafts ahead at first.
-            family = [dazi, *dazi.children()]
-            before = sum(sum(one.cpu_times()[:2]) for one in family)
+            before = processor_time(dazi)
             time.sleep(options.seconds)
-            used = sum(sum(one.cpu_times()[:2]) for one in family) - before
+            used = processor_time(dazi) - before
             dazi.terminate()
         assert '"problem"' not in log.read_text(), log.read_text()
         print(f"idle, {name}: {100 * used / options.seconds:.1f}% of one core")

@@ -1,6 +1,7 @@
 """What makes the models smaller and quicker must leave their answers as they were."""
 
 import numpy as np
+import psutil
 import pytest
 
 from dazi_models import store, vram
@@ -83,3 +84,11 @@ def test_what_does_not_fit_in_the_budget_stays_on_the_cpu(tmp_path, monkeypatch,
         with (folder / "weights").open("wb") as file:
             file.truncate(sizes[model.role])
     assert [model.role for model in vram.left_out(models, gigabytes)] == on_cpu
+
+
+@pytest.mark.models
+def test_the_memory_for_a_long_clause_is_given_back(models):
+    models.synthesiser.synthesise("A short one.")
+    before = psutil.Process().memory_info().rss
+    models.synthesiser.synthesise("wonderful " * 30)
+    assert psutil.Process().memory_info().rss - before < 100e6

@@ -3,8 +3,10 @@
 import json
 import sys
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import onnxruntime
 from piper import PhonemeType, PiperConfig, PiperVoice, SynthesisConfig
 from piper.phonemize_espeak import ESPEAK_DATA_DIR
 
@@ -13,7 +15,22 @@ from dazi_models.onnx_session import Floats, open_session
 from dazi_models.store import Device
 
 _AUDIBLE = 0.01
+_LONG_FROM = 160  # phoneme ids: some 70 letters
 _NO_BRACKETS = str.maketrans("[]", "()")  # Piper reads [[...]] as raw phonemes.
+
+
+class _FrugalSession:
+    """Each letter needs about a megabyte, which ONNX Runtime would keep for the whole stream."""
+
+    def __init__(self, file: Path, device: Device) -> None:
+        self._session = open_session(file, device)
+        self._giving_back = onnxruntime.RunOptions()
+        arenas = "cpu:0;gpu:0" if device == "cuda" else "cpu:0"
+        self._giving_back.add_run_config_entry("memory.enable_memory_arena_shrinkage", arenas)
+
+    def run(self, outputs: None, feed: dict[str, Any]) -> Any:
+        is_long = feed["input"].size >= _LONG_FROM
+        return self._session.run(outputs, feed, self._giving_back if is_long else None)
 
 
 class Synthesiser:
@@ -21,7 +38,7 @@ class Synthesiser:
         _check_espeak()
         file = path if path.is_file() else min(path.glob("*.onnx"))
         config = PiperConfig.from_dict(json.loads(Path(f"{file}.json").read_bytes()))
-        self._voice = PiperVoice(open_session(file, device), config)
+        self._voice = PiperVoice(_FrugalSession(file, device), config)
         self.rate: int = config.sample_rate
 
     def synthesise(self, text: str, speed: float = 1.0) -> Floats:
