@@ -4,6 +4,7 @@ import pytest
 from fakes import Show, comment
 
 from dazi.chat.comment import Removal
+from dazi.chat.twitch_lines import TwitchLines, split_line
 from dazi.settings import Settings, read_settings, update_settings
 
 LONG = "Well now, one two three four five six seven eight nine ten eleven twelve."
@@ -61,6 +62,20 @@ def test_a_block_cuts_the_reply_ignores_the_viewer_and_is_saved():
     assert [(event.id, event.reason) for event in show.all("withdrawn")] == [("why?", "blocked")]
     assert show.texts("comment") == ["why?"]
     assert read_settings().chat.blocked_viewers == ("bo",)
+
+
+@pytest.mark.parametrize("typed", ["@小波", "Bo_77"])
+def test_a_block_holds_for_the_login_and_the_id_whatever_the_name_becomes(typed):
+    def post(t, text, name, login):
+        line = f"@display-name={name};user-id=7;id={text} :{login}!a@b PRIVMSG #den :{text}"
+        return TwitchLines().parse(split_line(line), t)
+
+    first = post(1, "why?", "小波", "bo_77")
+    show = live(first, order(2, f"block {typed}"), post(3, "how?", "Cy", "cy"))
+    assert show.texts("comment") == ["why?"] and not show.all("said")
+    later = post(1, "when?", "Di", "di"), order(2, "unblock di"), post(3, "who?", "Di", "di")
+    assert live(*later, settings=read_settings()).texts("comment") == ["who?"]
+    assert read_settings().chat.blocked_viewers == ()
 
 
 def test_a_block_reaches_a_viewer_whose_last_comment_was_hidden():

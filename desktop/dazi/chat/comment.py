@@ -38,6 +38,8 @@ class Comment:
     """Of this channel. The broadcaster is one too."""
     source: str = field(default="", compare=False)
     """The name of the live source that read it."""
+    login: str = field(default="", compare=False)
+    """On Twitch it need not be like the name that is shown."""
 
     @property
     def viewer(self) -> str:

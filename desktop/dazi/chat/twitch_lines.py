@@ -92,6 +92,7 @@ class TwitchLines:
             amount=amount,
             reply_to=parent and self._originals.get(parent, parent),
             is_moderator=is_ours and _is_moderator(tags),
+            login=login,
         )
 
     def _is_one_of_a_batch(self, notice: str, tags: dict[str, str]) -> bool:
