@@ -3,6 +3,8 @@
 # ruff: noqa: F811
 
 import ast
+import errno
+import os
 import re
 import string
 from pathlib import Path
@@ -227,5 +229,9 @@ def test_the_engines_messages_are_translated_sentence_by_sentence():
         message = "Cannot read bilibili:7 (no answer). Dazi keeps trying. Odd {0}. So odd."
         chinese = "读不到 bilibili:7 的弹幕（没有响应）。Dazi 会继续重试。Odd {0}. So odd."
         assert told(message) == chinese
+        full = f"C:\\a.toml: not saved ({os.strerror(errno.ENOSPC)})."
+        assert told(full) == "C:\\a.toml：没有保存（磁盘已满）。"
+        crashed = "The recogniser tiny failed: it crashed. Dazi is starting it again."
+        assert told(crashed) == "语音识别模型 tiny 出错了：它崩溃了。Dazi 正在重新启动它。"
     finally:
         speak("en")

@@ -12,6 +12,7 @@ from window_rig import click, enter, keys, press, rig  # noqa: F401
 
 from dazi.background import on_own_thread
 from dazi.errors import DaziError
+from dazi.events import Status
 from dazi.persona import read_persona
 from dazi.settings import data_folder, read_settings, settings_file
 from dazi.ui import key_listeners
@@ -57,6 +58,13 @@ def test_on_a_full_disk_a_personas_changes_wait_in_the_editor(rig, monkeypatch):
         assert not [*data_folder().glob("personas/*")]
     click(page.save)
     assert read_persona(data_folder() / "personas/Birch.toml").name == "Birch"
+
+
+def test_a_model_that_failed_is_not_shown_as_working(rig):
+    states = rig.open().states
+    states.show_status(Status("encoder", "minilm on CPU"))
+    states.show_status(Status("voice", "failed"))
+    assert states._chips() == [("Models: failed", "bad")]
 
 
 def test_a_servers_address_with_a_key_in_it_is_not_saved(rig):

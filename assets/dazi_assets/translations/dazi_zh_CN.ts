@@ -816,6 +816,110 @@
         <translation>聊天软件和修图软件会去掉卡片数据，请使用原始文件。</translation>
     </message>
     <message>
+        <source>The {0} {1} failed: {2}.</source>
+        <translation>{0} {1} 出错了：{2}。</translation>
+    </message>
+    <message>
+        <source>recogniser</source>
+        <translation>语音识别模型</translation>
+    </message>
+    <message>
+        <source>encoder</source>
+        <translation>文本编码模型</translation>
+    </message>
+    <message>
+        <source>gate</source>
+        <translation>事实核查模型</translation>
+    </message>
+    <message>
+        <source>it crashed</source>
+        <translation>它崩溃了</translation>
+    </message>
+    <message>
+        <source>it stopped answering</source>
+        <translation>它没有响应</translation>
+    </message>
+    <message>
+        <source>The models&apos; process was ended.</source>
+        <translation>模型进程被结束了。</translation>
+    </message>
+    <message>
+        <source>Dazi is starting it again.</source>
+        <translation>Dazi 正在重新启动它。</translation>
+    </message>
+    <message>
+        <source>The {0} does not work, so {1}.</source>
+        <translation>{0}无法使用，因此{1}。</translation>
+    </message>
+    <message>
+        <source>Dazi listens again when it is back.</source>
+        <translation>它恢复后，Dazi 会继续听。</translation>
+    </message>
+    <message>
+        <source>Dazi uses it again when it is back.</source>
+        <translation>它恢复后，Dazi 会继续使用它。</translation>
+    </message>
+    <message>
+        <source>This machine slept for {0} min.</source>
+        <translation>这台电脑休眠了 {0} 分钟。</translation>
+    </message>
+    <message>
+        <source>Dazi goes on.</source>
+        <translation>Dazi 会继续运行。</translation>
+    </message>
+    <message>
+        <source>it is not plugged in</source>
+        <translation>它没有连接</translation>
+    </message>
+    <message>
+        <source>another Dazi is still saving it</source>
+        <translation>另一个 Dazi 还在保存它</translation>
+    </message>
+    <message>
+        <source>{0} could not be prepared: the disk is too full.</source>
+        <translation>无法准备 {0}：磁盘空间不足。</translation>
+    </message>
+    <message>
+        <source>Make room on the disk of {0}, then try again.</source>
+        <translation>请在 {0} 所在的磁盘上腾出空间，然后重试。</translation>
+    </message>
+    <message>
+        <source>What Dazi learns is saved once that is mended.</source>
+        <translation>问题解决后，Dazi 会保存这段时间记下的内容。</translation>
+    </message>
+    <message>
+        <source>A server&apos;s address is saved and shown, so it cannot hold a password or a key.</source>
+        <translation>服务器地址会被保存和显示，所以不能包含密码或密钥。</translation>
+    </message>
+    <message>
+        <source>Give the key in the window, or in {0} or {1}.</source>
+        <translation>请在窗口里填写密钥，或使用变量 {0} 或 {1}。</translation>
+    </message>
+    <message>
+        <source>Install Dazi again.</source>
+        <translation>请重新安装 Dazi。</translation>
+    </message>
+    <message>
+        <source>the disk is full</source>
+        <translation>磁盘已满</translation>
+    </message>
+    <message>
+        <source>the disk is full or failing</source>
+        <translation>磁盘已满或出现故障</translation>
+    </message>
+    <message>
+        <source>another program has locked the file</source>
+        <translation>文件被其他程序锁定了</translation>
+    </message>
+    <message>
+        <source>the file or its folder is read-only</source>
+        <translation>文件或所在文件夹是只读的</translation>
+    </message>
+    <message>
+        <source>not saved ({0})</source>
+        <translation>没有保存（{0}）</translation>
+    </message>
+    <message>
         <source>Enter it under Settings, Chat services.</source>
         <translation>请到“设置 → 弹幕平台”填写。</translation>
     </message>
@@ -828,8 +932,8 @@
         <translation>请在下面选择文件的编码。</translation>
     </message>
     <message>
-        <source>{0}: no such file.</source>
-        <translation>{0}：找不到这个文件。</translation>
+        <source>no such file</source>
+        <translation>找不到这个文件</translation>
     </message>
     <message>
         <source>Live</source>
@@ -1976,6 +2080,10 @@
     <message>
         <source>lost; trying again</source>
         <translation>已断开，正在重试</translation>
+    </message>
+    <message>
+        <source>failed</source>
+        <translation>出错了</translation>
     </message>
     <message>
         <source>Moderator</source>

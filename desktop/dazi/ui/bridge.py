@@ -126,7 +126,7 @@ class Bridge(QObject):
         self._controls = self._stream = None
         error = None if stream.cancelled() else stream.exception()
         self._over.emit(explain(error) if error else "")
-        self._loop.call_later(1, gc.collect)  # The models hang in cycles, and take gigabytes.
+        self._loop.call_later(1, gc.collect)  # The stream's parts hang in cycles.
 
     def _keep(self, event: Event) -> None:
         note_problem(event)

@@ -3,6 +3,8 @@
 The engine writes plain English. Each of its sentences that is listed here is translated, and any
 other stays as it is."""
 
+import errno
+import os
 import re
 from functools import cache
 
@@ -67,6 +69,32 @@ SENTENCES = (
     QT_TR_NOOP("{0}: not {1} text."),
     QT_TR_NOOP("{0}: this picture holds no card."),
     QT_TR_NOOP("Chat programs and editors strip it, so get the original file."),
+    QT_TR_NOOP("The {0} {1} failed: {2}."),
+    QT_TR_NOOP("recogniser"),
+    QT_TR_NOOP("encoder"),
+    QT_TR_NOOP("gate"),
+    QT_TR_NOOP("it crashed"),
+    QT_TR_NOOP("it stopped answering"),
+    QT_TR_NOOP("The models' process was ended."),
+    QT_TR_NOOP("Dazi is starting it again."),
+    QT_TR_NOOP("The {0} does not work, so {1}."),
+    QT_TR_NOOP("Dazi listens again when it is back."),
+    QT_TR_NOOP("Dazi uses it again when it is back."),
+    QT_TR_NOOP("This machine slept for {0} min."),
+    QT_TR_NOOP("Dazi goes on."),
+    QT_TR_NOOP("it is not plugged in"),
+    QT_TR_NOOP("another Dazi is still saving it"),
+    QT_TR_NOOP("{0} could not be prepared: the disk is too full."),
+    QT_TR_NOOP("Make room on the disk of {0}, then try again."),
+    QT_TR_NOOP("What Dazi learns is saved once that is mended."),
+    QT_TR_NOOP("A server's address is saved and shown, so it cannot hold a password or a key."),
+    QT_TR_NOOP("Give the key in the window, or in {0} or {1}."),
+    QT_TR_NOOP("Install Dazi again."),
+    QT_TR_NOOP("the disk is full"),
+    QT_TR_NOOP("the disk is full or failing"),
+    QT_TR_NOOP("another program has locked the file"),
+    QT_TR_NOOP("the file or its folder is read-only"),
+    QT_TR_NOOP("not saved ({0})"),
 )
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.?]) +")
 
@@ -90,9 +118,17 @@ def _translated(text: str) -> str:
     for template, pattern in _patterns().items():
         if found := pattern.fullmatch(text):
             return tr(template).format(*map(_translated, found.groups()))
-    if text.endswith(": No such file or directory."):  # The system's words.
-        return tr("{0}: no such file.").format(text.rpartition(": ")[0])
-    return text
+    file, _, cause = text.removesuffix(".").rpartition(": ")
+    if file and (translated := _translated(cause)) != cause:
+        return f"{file}：{translated}。"
+    return _systems_words().get(text, text)
+
+
+def _systems_words() -> dict[str, str]:
+    return {
+        os.strerror(errno.ENOENT): tr("no such file"),
+        os.strerror(errno.ENOSPC): tr("the disk is full"),
+    }
 
 
 @cache

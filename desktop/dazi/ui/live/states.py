@@ -14,7 +14,7 @@ STAGE_PARTS = ("overlay", "OBS", "VTube Studio", "VMC")
 _MODELS = ("recogniser", "generator", "voice", "encoder", "gate")
 _SHADES = {
     **dict.fromkeys(["connecting", "reconnecting", "loading", "waiting", "muted"], "warn"),
-    **dict.fromkeys(["stopped", "lost;"], "bad"),
+    **dict.fromkeys(["stopped", "lost;", "failed"], "bad"),
     **dict.fromkeys(["ended", "none"], "quiet"),
 }
 
@@ -64,7 +64,8 @@ class States(QWidget):
         states = {part: state for part, state in self.states.items() if part not in _MODELS}
         if models := [state for part, state in self.states.items() if part in _MODELS]:
             places = " + ".join(sorted({state.split()[-1] for state in models}))
-            states["models"] = next((one for one in models if one.startswith("loading")), places)
+            unready = (one for one in models if one.startswith(("loading", "failed")))
+            states["models"] = next(unready, places)
         return [
             (f"{term(part)}: {term(state)}", _SHADES.get(state.partition(" ")[0], "good"))
             for part, state in states.items()
