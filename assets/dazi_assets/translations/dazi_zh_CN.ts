@@ -800,10 +800,6 @@
         <translation>请启动它，并在设置里打开“开启 API”。</translation>
     </message>
     <message>
-        <source>Nothing from this stream will be remembered.</source>
-        <translation>这场直播的内容不会被记住。</translation>
-    </message>
-    <message>
         <source>{0}: not {1} text.</source>
         <translation>{0}：不是 {1} 编码的文本。</translation>
     </message>

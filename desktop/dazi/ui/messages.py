@@ -65,7 +65,6 @@ SENTENCES = (
     QT_TR_NOOP("OBS refused the password."),
     QT_TR_NOOP("Cannot reach {0} at {1}."),
     QT_TR_NOOP('Start it, and turn on "Start API" in its settings.'),
-    QT_TR_NOOP("Nothing from this stream will be remembered."),
     QT_TR_NOOP("{0}: not {1} text."),
     QT_TR_NOOP("{0}: this picture holds no card."),
     QT_TR_NOOP("Chat programs and editors strip it, so get the original file."),
