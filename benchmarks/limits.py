@@ -128,7 +128,7 @@ def write(file, make):
 
 
 def run(name, arguments, make, status):
-    """Whether it ended with this status, and with no more than one line."""
+    """Whether it ended with this status, and with no more than one line besides its progress."""
     if sys.argv[1:] and not any(word in name for word in sys.argv[1:]):
         return True
     with tempfile.TemporaryDirectory() as scratch:
@@ -147,7 +147,8 @@ def run(name, arguments, make, status):
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
         ) as dazi:
-            told = dazi.stderr.read().decode().splitlines()
+            lines = dazi.stderr.read().decode().splitlines()
+            told = [line for line in lines if not line.startswith("reading: ")]
             _, ending, usage = os.wait4(dazi.pid, 0)
     seconds, megabytes = time.perf_counter() - started, usage.ru_maxrss / 1024
     is_right = os.waitstatus_to_exitcode(ending) == status and len(told) <= 1
