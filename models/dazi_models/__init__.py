@@ -9,6 +9,8 @@ os.environ.setdefault("TRANSFORMERS_NO_ADVISORY_WARNINGS", "1")
 os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
 # NumPy's matrices here are tiny, and its idle threads would spin beside the models.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Only single characters are looked up, and the phrases would take 45 MB.
+os.environ["PYPINYIN_NO_PHRASES"] = os.environ["PYPINYIN_NO_DICT_COPY"] = "1"
 
 
 class ModelError(Exception):

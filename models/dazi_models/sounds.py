@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from jellyfish import metaphone
+from pypinyin import lazy_pinyin
 
 from dazi_models.text import language_of
 
@@ -15,7 +16,5 @@ _BLURRED = re.compile(r"(?<=^[zcs])h|(?<=[ei]n)g$")
 def sound_of(word: str) -> str:
     """Toneless pinyin for a Chinese character, and a Metaphone key for another word."""
     if language_of(word) == "zh":
-        from pypinyin import lazy_pinyin
-
         return _BLURRED.sub("", lazy_pinyin(word)[0])
     return metaphone(word) or word
