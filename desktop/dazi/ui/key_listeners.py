@@ -80,13 +80,13 @@ class Poller(threading.Thread):
 
 
 if sys.platform == "win32":
+    _user32 = ctypes.WinDLL("user32")  # pynput changes the signatures in the shared one.
 
     def _is_down_on_windows(key: Any) -> bool:
-        system = ctypes.windll.user32
         if codes := _WINDOWS_MODIFIERS.get(getattr(key, "name", "")):
-            return any(system.GetAsyncKeyState(code) & 0x8000 for code in codes)
+            return any(_user32.GetAsyncKeyState(code) & 0x8000 for code in codes)
         code = key.vk
         if code is None:  # A Latin letter's code is its capital's, in any layout.
             is_letter = "a" <= key.char <= "z"
-            code = ord(key.char.upper()) if is_letter else system.VkKeyScanW(ord(key.char)) & 0xFF
-        return bool(system.GetAsyncKeyState(code) & 0x8000)
+            code = ord(key.char.upper()) if is_letter else _user32.VkKeyScanW(ord(key.char)) & 0xFF
+        return bool(_user32.GetAsyncKeyState(code) & 0x8000)
