@@ -4,6 +4,7 @@ import argparse
 import itertools
 import json
 import random
+import re
 from pathlib import Path
 
 from playing import CASES, play
@@ -12,6 +13,9 @@ from dazi_models.phrase import looks_like_question
 from dazi_models.training.corpus import json_rows
 
 COMMENTS, SECONDS = 20_000, 20
+ASKS_MIDWAY = re.compile(
+    r"(?i)\b(?:wh(?:at|en|ere|y|o|ich)s?|how|(?:do|did|are|have|will|would|can) (?:you|u))\b"
+)
 
 
 def flood(texts, question, place):
@@ -33,7 +37,8 @@ def main():
     texts = [
         row["text"] for file in sorted(options.logs.glob("*.jsonl")) for row in json_rows(file)
     ]
-    texts = [text for text in texts if options.rivals or not looks_like_question(text)]
+    if not options.rivals:
+        texts = [t for t in texts if not (looks_like_question(t) or ASKS_MIDWAY.search(t))]
     cases = [row["text"] for row in json_rows(CASES / "worth-answering.jsonl")]
     questions = [text for text in cases if looks_like_question(text) and text.isascii()]
     print(f"{len(set(texts))} different comments")

@@ -16,7 +16,7 @@ from types import SimpleNamespace
 from unittest.mock import patch
 
 from fakes import Show, comment
-from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import HealthCheck, Phase, given, note, settings
 from hypothesis import strategies as st
 from virtual_time import run_virtually
 
@@ -44,26 +44,26 @@ CALM_FOR = 100  # seconds at most in which all works again, and the companion ho
 
 
 def step(name, *choices):
-    return st.tuples(st.just(name), *map(st.sampled_from, choices))
+    return [name], *choices
 
 
 BOTH, EARLIER = (True, False), range(3)
 VIEWERS, MODES = ("Ann", "Bo", "Cy", "Turnip"), ("assist", "cohost", "solo")
 TEXTS = ("thing{}?", "thing{}?", "same again?", "Wren, item{}?", "you idiot", "I have a goat")
 LINES = ("Wren, why?", "Go left.", "Haha", "What about the", "Same again? Yes.", "Thanks Ann!")
-CHAT = st.one_of(
+CHAT = (
     step("post", VIEWERS, TEXTS, [0]),
     step("post", VIEWERS, ["thing{}?"], [0, 5]),
     step("post", VIEWERS, [*TEXTS, "", "", "!forgetme"], [0, 5, 5]),
 )
-TROUBLE = st.one_of(
+TROUBLE = (
     step("remove", ["deleted", "deleted", "banned", "chat cleared"], EARLIER),
     step("replay", EARLIER),
     step("moderate", ["mute", "unmute", "skip", "block bo", "unblock bo"]),
     step("fail", list(MODELS), [0.1, 1, 8]),
     step("fail", list(MODELS), [0.1, 1, 8]),
 )
-CONTROLS = st.one_of(
+CONTROLS = (
     step("control", ["skip", "panic"]),
     step("control", ["set_mode"], MODES),
     step("control", ["mute_voice", "set_approve_first"], BOTH),
@@ -75,9 +75,27 @@ CONTROLS = st.one_of(
     ),
     step("click", ["say"], EARLIER, ["", "Mine.", "I hate rain."]),
 )
+# What goes wrong while a comment is read, drafted or answered seldom does so by chance.
+RACE = step(
+    "race",
+    [0, 5],
+    [
+        ("remove", "deleted", 0),
+        ("fail", "encoder", 3),
+        ("fail", "moderation", 0.1),
+        ("control", "mute_voice", True),
+        ("speak", "Go left.", 1),
+    ],
+    [0, 0.01, 0.1, 0.5, 2.5],
+)
 SPEECH = step("speak", LINES, [0.3, 1, 3])
-GAP = st.sampled_from([0, 0.01, 0.03, 0.1, 0.3, 0.7, 1.5, 3, 7])
-STEP = st.sampled_from([CHAT, CHAT, TROUBLE, CONTROLS, SPEECH]).flatmap(lambda kind: kind)
+GAPS = (0, 0.01, 0.03, 0.1, 0.3, 0.7, 1.5, 3, 7)
+
+
+def random_steps(rng):
+    """Hypothesis's own lists repeat a few steps, and found broken code much later."""
+    kinds = rng.choices([CHAT, CHAT, [RACE], TROUBLE, CONTROLS, [SPEECH]], k=rng.randint(4, 25))
+    return [(rng.choice(GAPS), tuple(map(rng.choice, rng.choice(kind)))) for kind in kinds]
 
 
 class Script:
@@ -99,6 +117,11 @@ class Script:
             comment(self.t, text.format(number), author, id=f"#{number}", amount=amount)
         )
         self.chat.append(self.posts[-1])
+
+    def race(self, amount, trouble, after):
+        self.post("Cy", "thing{}?", amount)
+        self.t += after
+        getattr(self, trouble[0])(*trouble[1:])
 
     def earlier(self, back):
         return self.posts[-1 - back % len(self.posts)] if self.posts else comment(0, "none")
@@ -326,19 +349,23 @@ def the_end_is_clean(script):
     suppress_health_check=list(HealthCheck),
     phases=[Phase.generate],
 )
-@given(
-    mode=st.sampled_from(MODES),
-    approve_first=st.sampled_from([False, False, True]),
-    is_live=st.booleans(),
-    steps=st.lists(st.tuples(GAP, STEP), min_size=4, max_size=25),
-    drafts=st.lists(st.sampled_from(DRAFTS), max_size=12),
-    pace=st.sampled_from([0.02, 0.003, 0.15]),
-    flood_at=st.sampled_from([None] * 30 + [1, 3]),
-    stop_at=st.sampled_from([None] * 6 + [0.3, 0.6, 0.9]),
-)
-def test_any_stream_keeps_the_promises(
-    mode, approve_first, is_live, steps, drafts, pace, flood_at, stop_at
-):
+@given(st.randoms(use_true_random=True))
+def test_any_stream_keeps_the_promises(rng):
+    case = {
+        "mode": rng.choice(MODES),
+        "approve_first": rng.random() < 0.3,
+        "is_live": rng.random() < 0.5,
+        "steps": random_steps(rng),
+        "drafts": rng.choices(DRAFTS, k=rng.randrange(12)),
+        "pace": rng.choice([0.003, 0.02, 0.15]),
+        "flood_at": 1 if rng.random() < 0.07 else None,
+        "stop_at": rng.uniform(0.1, 1) if rng.random() < 0.3 else None,
+    }
+    note(case)
+    check(**case)
+
+
+def check(mode, approve_first, is_live, steps, drafts, pace, flood_at, stop_at):
     random.seed(0)
     script = Script(steps, is_live, flood_at)
     script.play(mode, approve_first, drafts, pace, stop_at)

@@ -109,6 +109,13 @@ def test_an_idle_solo_host_takes_a_plain_question_last_and_a_cohost_leaves_it():
     assert [one.to for one in said("cohost")] == ["best boss?"]
 
 
+def test_among_a_crowds_remarks_even_a_plain_question_goes_first():
+    chat = [comment(1, f"best{n} run") for n in range(20)] + [comment(1, "which weapon?")]
+    show = Show("solo", chat=chat, commands=[(12, lambda controls: controls.mute_voice(True))])
+    show.models.worth.patterns["deserving"] = "best"
+    assert "which weapon?" in [said.to for said in show.play().all("said")[:2]]
+
+
 def test_a_comment_for_the_cohost_gets_no_suggestion_for_the_streamer():
     def suggested(mode):
         chat = [comment(1, "Wren, best boss?"), comment(1, "which map?")]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from dazi_models.phrase import phrase_of
 WORTH_LISTING = -1.0
 _WORTH_SPEAKING = 0.0
 _SUPPORT_ROWS = 2
+_CROWDED_FROM = 10  # comments that are worth speaking to
 _FAIR_WAIT = 120.0  # seconds before one viewer is as welcome again
 
 # What each signal counts for, in log-odds, until a channel has taught otherwise.
@@ -80,6 +81,22 @@ def rank(entries: Sequence[Entry], scores: Floats) -> list[Ranking]:
     others = [ranking for ranking in ordered if not ranking.entry.comment.is_support]
     ordered = supporters[:_SUPPORT_ROWS] + others[:3] + supporters[_SUPPORT_ROWS:] + others[3:]
     return sorted(ordered, key=lambda ranking: not ranking.entry.is_pinned)
+
+
+def in_speaking_order(rankings: Sequence[Ranking]) -> list[Ranking]:
+    """A plain question of little worth comes last. But a crowd's remarks never run out, so there
+    every question goes before them."""
+    worthy = [row for row in rankings if row.is_worth_speaking]
+    plain = [row for row in rankings if row.entry.is_plain_question and not row.is_worth_speaking]
+    if len(worthy) < _CROWDED_FROM:
+        return worthy + plain
+    lifted = [replace(row, score=_WORTH_SPEAKING) for row in plain]
+    return sorted(worthy + lifted, key=lambda row: _is_remark(row.entry))
+
+
+def _is_remark(entry: Entry) -> bool:
+    is_due = entry.comment.is_support or entry.audience == "companion" or entry.is_greeting
+    return not (is_due or entry.is_plain_question)
 
 
 def _support_score(entry: Entry, score: float) -> float:

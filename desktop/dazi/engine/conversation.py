@@ -6,7 +6,7 @@ from typing import Any
 
 from dazi.attention.attention import Attention
 from dazi.attention.pool import Entry
-from dazi.attention.ranking import Ranking
+from dazi.attention.ranking import Ranking, in_speaking_order
 from dazi.chat.comment import Removal
 from dazi.engine import policy
 from dazi.engine.cues import Cues
@@ -250,7 +250,7 @@ class Conversation:
             if row.entry.comment.is_support or row.entry.audience not in ("viewer", "nobody")
             if row.entry.comment.is_support or not row.entry.off_limits
         ]
-        return sorted(rows, key=lambda row: not row.is_worth_speaking)[:_COMMENTS_CONSIDERED]
+        return in_speaking_order(rows)[:_COMMENTS_CONSIDERED]
 
     def _reply_finished(self) -> None:
         reply, order, self.reply, self._order = self.reply, self._order, None, None
