@@ -31,7 +31,6 @@ _UNUSED_FILES = re.compile(
         | (lib|/)q(eglfs|linuxfb|minimal|vkkhr|vnc|gtk3|pdf|tiff|tga|wbmp|icns|direct2d)
         | qtvirtualkeyboard
     )
-    | ^libQt6(Egl|Network|OpenGL|Pdf|Qml|Quick|Virtual)
     | ^piper/(hebrew|tashkeel|train|img|templates)/
     | ^opencc/clib/(bin|include|lib|lib64)/ | ^nltk(_data)?/
     | \.dist-info/(licenses/|sboms/|direct_url|RECORD) | \.(pyi|ts)$
@@ -66,10 +65,16 @@ def libraries() -> list[tuple[str, str]]:
 
 
 def pruned(entries: list[Entry], scratch: Path) -> list[Entry]:
-    kept = [entry for entry in entries if not _UNUSED_FILES.search(Path(entry[0]).as_posix())]
+    kept = [entry for entry in entries if not _is_unused(entry)]
     if sys.platform != "linux":
         return kept
     return [_stripped(entry, scratch) for entry in kept if not _is_the_systems(entry)]
+
+
+def _is_unused(entry: Entry) -> bool:
+    place, source, kind = entry
+    names = (place, source) if kind == "SYMLINK" else (place,)
+    return any(_UNUSED_FILES.search(Path(name).as_posix()) for name in names)
 
 
 def _is_the_systems(entry: Entry) -> bool:

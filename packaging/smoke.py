@@ -36,6 +36,10 @@ _ROWS: dict[str, dict[str, Any]] = {
 }
 
 
+class Failure(Exception):
+    pass
+
+
 class Dazi:
     def __init__(self, program: Path, folder: Path) -> None:
         self.folder, self._program = folder, program
@@ -75,7 +79,7 @@ class Dazi:
 
 def expect(condition: object, failure: str) -> None:
     if not condition:
-        sys.exit(f"The smoke test failed. {failure}")
+        raise Failure(failure)
 
 
 def parts(dazi: Dazi) -> None:
@@ -151,10 +155,17 @@ CHECKS: tuple[Callable[[Dazi], None], ...] = (parts, models, demos, overlay, tas
 
 
 def smoke_test(program: Path) -> None:
+    failed = []
     with tempfile.TemporaryDirectory(prefix="直播 Café ") as folder:
         for check in CHECKS:
             print(f"Trying the {check.__name__}.", file=sys.stderr, flush=True)
-            check(Dazi(program.resolve(), Path(folder)))
+            try:
+                check(Dazi(program.resolve(), Path(folder)))
+            except Failure as failure:
+                print(failure, file=sys.stderr)
+                failed.append(check.__name__)
+    if failed:
+        sys.exit(f"The smoke test failed in: {', '.join(failed)}.")
     print("The smoke test passed.", file=sys.stderr)
 
 

@@ -153,7 +153,10 @@ def test_a_full_disk_is_named_and_leaves_no_model(ready, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     for owner, name in ((download, "hf_hub_download"), (manifest, "write")):
-        with monkeypatch.context() as patch, pytest.raises(ModelError, match="the disk is full"):
+        with (
+            monkeypatch.context() as patch,
+            pytest.raises(ModelError, match="the disk is too full"),
+        ):
             patch.setattr(owner, name, full)
             store.prepare(ready)
         assert not store.installed() and not store.is_prepared(ready)
@@ -162,7 +165,7 @@ def test_a_full_disk_is_named_and_leaves_no_model(ready, monkeypatch):
 
 @pytest.mark.parametrize(
     ("last_words", "message"),
-    [("", "could not be converted"), (os.strerror(errno.ENOSPC), "the disk is full")],
+    [("", "could not be converted"), (os.strerror(errno.ENOSPC), "the disk is too full")],
 )
 def test_a_conversion_that_dies_leaves_nothing(tmp_path, monkeypatch, last_words, message):
     """The child's module is a stand-in, which writes half a model."""

@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
@@ -14,6 +15,7 @@ from dazi_models.catalogue import Model
 log = logging.getLogger(__name__)
 
 constants.HF_HUB_DISABLE_XET = True  # That way of fetching starts a broken-off file over.
+warnings.filterwarnings("error", "Not enough free disk space")  # It would go on and fill the disk.
 
 _SMALL_FILES = ("*.json", "*.txt", "*.model", "*.jinja")
 # A repository often holds its weights several times. The first form found is taken.
@@ -59,6 +61,8 @@ def _listing(model: Model) -> tuple[str | None, dict[PurePosixPath, int]]:
 def _explained(model: Model) -> Iterator[None]:
     try:
         yield
+    except UserWarning as warning:
+        raise OSError(errno.ENOSPC, str(warning)) from warning
     except OSError as error:  # The hub client's and requests' errors are all OSErrors.
         if error.errno == errno.ENOSPC:
             raise

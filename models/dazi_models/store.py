@@ -162,7 +162,7 @@ def _install(model: Model, device: Device, target: Path) -> None:
         if error.errno != errno.ENOSPC:
             raise
         raise ModelError(
-            f"{model.name} could not be prepared: the disk is full. "
+            f"{model.name} could not be prepared: the disk is too full. "
             f"Make room on the disk of {models_folder()}, then try again."
         ) from error
 
