@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import runpy
 import sys
+import traceback
 
 
 def give_streams() -> None:
@@ -22,12 +23,22 @@ def hide_libraries() -> None:
     os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"
 
 
+def run_as_child(module: str, arguments: list[str]) -> None:
+    """Its parent reads the cause of a failure from the last line. The boot loader would add a line
+    of its own, or in the windowed program open a dialog."""
+    sys.argv[1:] = arguments
+    try:
+        runpy.run_module(module, run_name="__main__", alter_sys=True)
+    except Exception:
+        sys.exit(traceback.format_exc())
+
+
 if __name__ == "__main__":
     give_streams()  # A child never returns from the next line, and needs them too.
     multiprocessing.freeze_support()
     if sys.platform == "linux":
         hide_libraries()
-    module = "dazi"
     if len(sys.argv) > 2 and sys.argv[1] == "-m":
-        module, sys.argv[1:] = sys.argv[2], sys.argv[3:]
-    runpy.run_module(module, run_name="__main__", alter_sys=True)
+        run_as_child(sys.argv[2], sys.argv[3:])
+    else:
+        runpy.run_module("dazi", run_name="__main__", alter_sys=True)

@@ -32,6 +32,12 @@ def test_the_launcher_is_dazi_and_its_own_python(arguments):
     assert launch(*arguments).stdout.startswith("usage: dazi")
 
 
+def test_a_childs_failure_ends_with_its_cause_and_never_reaches_the_boot_loader():
+    done = launch("-m", "absent", before="sys.excepthook = lambda *_: print('unhandled')")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert done.stderr.strip().endswith("No module named absent")
+
+
 def test_a_windowed_program_may_print():
     done = launch("models", "list", before="sys.stdin = sys.stdout = sys.stderr = None")
     assert (done.returncode, done.stdout) == (0, "")
