@@ -42,12 +42,13 @@ _PACKAGES = Path(sysconfig.get_path("platlib"))
 
 
 def modules() -> list[str]:
-    """Commands, tasks and pages are imported by name."""
+    """Commands, tasks, pages and BLEU's tokenisers are imported by name."""
     own = collect_submodules("dazi_models", lambda name: ".training" not in name)
     keyboard = {"win32": "win32", "darwin": "darwin"}.get(sys.platform, "xorg")
     # PyInstaller's own hook finds pynput's parts only where there is a display.
     keys = [f"pynput.{part}._{keyboard}" for part in ("keyboard", "mouse")]
-    return [*collect_submodules("dazi"), *own, *keys, "self_test"]
+    by_name = [*collect_submodules("dazi"), *collect_submodules("sacrebleu.tokenizers")]
+    return [*by_name, *own, *keys, "self_test"]
 
 
 def data() -> list[tuple[str, str]]:
