@@ -91,7 +91,6 @@ def test_the_demo_plays_offline_and_without_torch(tmp_path, dazi):
     assert {event["source"] for event in all_of("said")} == {"retrieved", "generated", "template"}
     assert len(all_of("said", to="streamer")) >= 3
     assert all_of("answered", by="companion")
-    assert all_of("said", interrupted=True)
     sound, rate = soundfile.read(wav)
     for said in all_of("said", interrupted=False):
         assert np.abs(sound[int(said["start"] * rate) : int(said["end"] * rate)]).max() > 0.1

@@ -415,7 +415,9 @@ def llama(program, tmp_path):
             process.kill()
 
 
-def test_llama_cpp_writes_until_it_is_killed(llama, dazi):
+def test_llama_cpp_writes_until_it_is_killed(llama, dazi, monkeypatch):
+    # This model never stops, so its words would be held back as reasoning.
+    monkeypatch.setattr(writer.ServerHabit, "is_trusted", True)
     assert dazi("models", "server", llama.url)[0] == 0
     assert read_settings().servers.generator.model.endswith("tiny.gguf")
     (first, *rest), events = ask(llama.url, 3, lambda: (llama.kill(), llama.wait()))
