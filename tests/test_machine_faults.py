@@ -161,6 +161,14 @@ def test_the_search_for_a_microphone_leaves_a_reply_whole(sound, monkeypatch):
     assert states(show, "speaker") == ["Webcam"]
 
 
+def test_an_unplugged_second_speaker_comes_back_too(sound, tmp_path):
+    chat = [comment(4, "why?"), comment(40, "how come?")]
+    show = Show("solo", chat=chat, commands=replugged(sound, 5, 20), wav=tmp_path / "o.wav")
+    show.second_speaker = lambda clock: DeviceSpeaker("headset")
+    assert states(show.play(), "second speaker") == ["lost; trying again", "Headset"]
+    assert len(show.all("problem")) == 1 and max(sound.sounded) > 40
+
+
 def test_a_full_speaker_file_gives_one_notice_and_the_stream_goes_on(monkeypatch, tmp_path):
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")

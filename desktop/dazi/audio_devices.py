@@ -97,21 +97,22 @@ class Line:
         self._is_busy = is_busy
         self._options = {"samplerate": device.rate, "dtype": "float32", **options}
         self._stream: Any = None
-        self._is_closed = False
+        self.is_closed = False
 
     def open(self, was_lost: bool = False) -> None:
         with _lock:
+            if self.is_closed:
+                return
             self._let_go()
             if was_lost and any(line._is_busy() for line in _open_lines):
                 raise self._refusal("it has not been found again yet")
             if was_lost:
                 _list_anew()
-            if not self._is_closed:
-                self._start()
+            self._start()
 
     def close(self, plays_out: bool = False) -> None:
         with _lock:
-            self._is_closed = True
+            self.is_closed = True
             if self._stream and plays_out:
                 self._stream.stop()
             self._let_go()

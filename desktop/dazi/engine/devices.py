@@ -67,6 +67,8 @@ async def keep_playing(part: str, speaker: DeviceSpeaker, clock: Clock, emit: Em
             before = speaker.blocks_played
             await clock.sleep(_LOOK_EVERY)
             silent_looks = silent_looks + 1 if speaker.blocks_played == before else 0
+        if speaker.line.is_closed:  # A second speaker that has been given up.
+            return
         speaker.do_without_device()
         emit(Status(part, _LOST))
         emit(

@@ -1,7 +1,7 @@
 """Runs one stream: it joins the steps, and keeps their jobs going until the stream is over."""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
@@ -115,10 +115,8 @@ class Engine:
             self._drafts.is_cold = True
             inputs = [(chat.is_live, self._feed.read(chat, clock)) for chat in stream.chats]
             if self._ears and (microphone := stream.microphone):
-                job = KeptMicrophone("microphone", microphone, self._emit).serve(
-                    self._ears.listen, clock
-                )
-                inputs.append((microphone.is_live, job))
+                kept = KeptMicrophone("microphone", microphone, self._emit)
+                inputs.append((microphone.is_live, kept.serve(self._ears.listen, clock)))
             files = [asyncio.create_task(job) for is_live, job in inputs if not is_live]
             jobs = [
                 *(job for is_live, job in inputs if is_live),
@@ -128,25 +126,22 @@ class Engine:
                 self._drafts.draft_forever(self._failed),
                 self._suggestions.draft_forever(self._failed),
                 self._studio.writer.wake_server(),
+                *self._device_jobs(),
             ]
-            if stream.quiet_input:
-                watch = partial(watch_for_sound, changed=self._conversation.hush)
-                jobs.append(
-                    KeptMicrophone("quiet input", stream.quiet_input, self._emit).serve(
-                        watch, clock
-                    )
-                )
-            for part, speaker in (
-                ("speaker", stream.speaker),
-                ("second speaker", stream.speaker.mirror),
-            ):
-                if isinstance(speaker, DeviceSpeaker):
-                    jobs.append(keep_playing(part, speaker, clock, self._emit))
             tasks = [*files, *map(asyncio.create_task, jobs)]
             try:
                 await self._until_over(files, tasks)
             finally:
                 await self._stop(tasks)
+
+    def _device_jobs(self) -> Iterator[Coroutine[Any, Any, None]]:
+        stream, clock, emit = self._stream, self._clock, self._emit
+        if stream.quiet_input:
+            watch = partial(watch_for_sound, changed=self._conversation.hush)
+            yield KeptMicrophone("quiet input", stream.quiet_input, emit).serve(watch, clock)
+        for part, speaker in ("speaker", stream.speaker), ("second speaker", stream.speaker.mirror):
+            if isinstance(speaker, DeviceSpeaker):
+                yield keep_playing(part, speaker, clock, emit)
 
     def _open_speakers(self, devices: ExitStack) -> None:
         speaker = self._stream.speaker
