@@ -355,3 +355,9 @@ def test_a_name_that_comes_after_the_question_still_calls_for_its_answer():
 def test_a_name_alone_does_not_bring_back_a_question_that_was_answered():
     show = Show(speech=[QUESTION, (3.6, 4, "Wren")], replies=["Yes."]).play()
     assert str(show.models.generator.prompts[1:]).count("What do you think?") == 0
+
+
+def test_a_comment_does_not_expire_while_it_is_being_answered():
+    commands = [(0, lambda c: c.mute_voice(True)), (90.2, lambda c: c.mute_voice(False))]
+    show = Show("solo", chat=[comment(1, "why?")], commands=commands, length=100).play()
+    assert ([one.id for one in show.all("answered")], show.all("withdrawn")) == (["why?"], [])

@@ -70,6 +70,7 @@ class Entry:
     """The companion's tries that came to nothing. One that was unlucky counts 1, others 2."""
     rests_until: float = float("-inf")
     is_thanked: bool = False
+    is_being_answered: bool = False
     suggestion: str | None = None
     is_pinned: bool = False
     is_left: bool = False
@@ -201,9 +202,10 @@ class Pool:
         ]
         if len(supporters) > MOST_SUPPORTERS:
             dropped += sorted(supporters, key=by_importance, reverse=True)[MOST_SUPPORTERS:]
+        dropped = [entry for entry in dict.fromkeys(dropped) if not entry.is_being_answered]
         for entry in dropped:
             self.discard(entry)
-        return list(dict.fromkeys(dropped))
+        return dropped
 
     def _in_other_words(self, entry: Entry) -> Entry | None:
         if not _is_comparable(entry):

@@ -183,6 +183,8 @@ class Conversation:
             return
         since, self._question = (order.since, question) if turn == "streamer" else (None, None)
         self._order = order
+        for answered in order.entries:
+            answered.is_being_answered = True
         self.reply = Reply(self._mouth, turn, order.cue, order.entries, since, order.draft)
         self.reply.finished.add_done_callback(lambda _: self._reply_finished())
 
@@ -255,6 +257,8 @@ class Conversation:
     def _reply_finished(self) -> None:
         reply, order, self.reply, self._order = self.reply, self._order, None, None
         assert reply is not None and order is not None
+        for entry in order.entries:
+            entry.is_being_answered = False
         was_put_off = reply.is_cancelled and not reply.heard
         if reply.heard or reply.turn == "topic":
             self._companion_stopped, self._last_reply = self._mouth.clock.now(), reply.text
