@@ -4,6 +4,7 @@
 import argparse
 import importlib
 import os
+import runpy
 import subprocess
 import sys
 import tomllib
@@ -14,8 +15,8 @@ from smoke import smoke_test
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
 INSTALLERS = {"linux": "linux.deb", "win32": "windows.installer", "darwin": "macos.disk_image"}
-CPU_WHEELS = ("onnxruntime", "onnxruntime-genai")
-GPU_WHEELS = ("onnxruntime-gpu", "onnxruntime-genai-cuda")
+_SET_UP = runpy.run_path(str(ROOT / "run.py"))
+CPU_WHEELS, GPU_WHEELS = _SET_UP["CPU_WHEELS"], _SET_UP["GPU_WHEELS"]
 
 
 def main() -> None:

@@ -25,7 +25,6 @@ files = contents.pruned(analysis.binaries + analysis.datas, WORK)
 sources = [source for _, source, _ in files + analysis.pure if source]
 papers = notices.write(sources, OUT)
 icon = icons.draw(OUT)
-entitlements = HERE / "macos" / "entitlements.plist"
 
 modules = PYZ(analysis.pure)
 # Linux has no windowed kind of program.
@@ -40,7 +39,7 @@ programs = [
         console=has_console,
         icon=None if sys.platform == "linux" else str(icon),
         manifest=str(HERE / "dazi.manifest") if sys.platform == "win32" else None,
-        entitlements_file=str(entitlements) if entitlements.exists() else None,
+        entitlements_file=str(HERE / "macos" / "entitlements.plist"),
         upx=False,
     )
     for name, has_console in kinds.items()

@@ -6,12 +6,11 @@ from dataclasses import replace
 
 from dazi.attention.pool import LIFETIME, MOST_SUPPORTERS, Entry, by_importance
 from dazi.attention.reader import promise
-from dazi.chat.comment import LONGEST_COMMENT, Comment, Removal
+from dazi.chat.comment import LONGEST_COMMENT, LONGEST_NAME, Comment, Removal
 from dazi.recent import Recent
 
 MOST_UNREAD = 200
 _MOST_REMEMBERED = 20_000
-_LONGEST_NAME = 100
 _BATCH = 6
 
 
@@ -34,7 +33,7 @@ class Intake:
         while not own_id or own_id in self._seen:
             own_id = f"c{next(self._numbers)}"
         self._seen[own_id] = content
-        author, text = comment.author[:_LONGEST_NAME], comment.text[:LONGEST_COMMENT]
+        author, text = comment.author[:LONGEST_NAME], comment.text[:LONGEST_COMMENT]
         return replace(comment, id=own_id, author=author, text=text)
 
     def get(self, key: str) -> Entry | None:

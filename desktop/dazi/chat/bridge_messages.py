@@ -8,10 +8,9 @@ from typing import Any
 import lxml.etree
 
 from dazi.chat.amounts import amount_in
-from dazi.chat.comment import Comment, Removal, on_platform
+from dazi.chat.comment import LONGEST_NAME, Comment, Removal, on_platform
 
 _LONGEST_FIELD = 20_000  # characters, markup included
-_LONGEST_NAME = 100
 _LONGEST_ESCAPED = 1000  # of a name or an amount
 # An emote's name, or the emoji itself, is in `alt`.
 _SHOWN = lxml.etree.XPath("//text()[not(parent::script or parent::style)] | //img | //br")
@@ -47,8 +46,8 @@ def _comment(message: dict[str, Any]) -> Comment | None:
         t=0,
         author=_name(_field(message, "chatname")),
         text=text,
-        id=on_platform("bridge", own_id[:_LONGEST_NAME]),
-        author_id=_field(message, "userid")[:_LONGEST_NAME],
+        id=on_platform("bridge", own_id[:LONGEST_NAME]),
+        author_id=_field(message, "userid")[:LONGEST_NAME],
         kind=kind,
         amount=amount_in(given) if kind else 0,
         platform=_platform(message),
@@ -83,7 +82,7 @@ def _is_set(message: dict[str, Any], *keys: str) -> bool:
 
 
 def _name(written: str) -> str:
-    return html.unescape(written[:_LONGEST_ESCAPED]).removeprefix("@")[:_LONGEST_NAME]
+    return html.unescape(written[:_LONGEST_ESCAPED]).removeprefix("@")[:LONGEST_NAME]
 
 
 def _platform(message: dict[str, Any]) -> str:

@@ -8,6 +8,7 @@ from dazi.clock import Clock
 from dazi.events import Problem, Status
 
 LONGEST_COMMENT = 500  # Twitch's limit, and the highest of the platforms'
+LONGEST_NAME = 100
 SUPPORT_KINDS = frozenset(
     {"sub", "resub", "gift", "raid", "bits", "superchat", "donation", "member", "paid"}
 )

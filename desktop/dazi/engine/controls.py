@@ -30,9 +30,6 @@ class Controls:
     _needs_talk_key: bool = False
     _moderators_may_unmute: bool = False
 
-    def __post_init__(self) -> None:
-        self._suggest_for(self._conversation.mode)
-
     def set_mode(self, mode: Mode) -> None:
         if mode == self._conversation.mode:
             return
@@ -41,7 +38,7 @@ class Controls:
         elif self._stream.why_no_speaker:
             self._mouth.emit(Problem(f"Replies go out as captions. {self._stream.why_no_speaker}"))
         self._conversation.mode = mode
-        self._suggest_for(mode)
+        self._suggestions.set_mode(mode)
 
     def set_talkativeness(self, talkativeness: Talkativeness) -> None:
         self._conversation.talkativeness = talkativeness
@@ -153,9 +150,6 @@ class Controls:
         if entry := self._attention.pool.find(comment_id):
             self._conversation.withdraw(Removal("dismissed", id=entry.comment.id))
             self._attention.dismiss(entry)
-
-    def _suggest_for(self, mode: Mode) -> None:
-        self._suggestions.write_as(self._stream.suggests_as(mode), has_cohost=mode == "cohost")
 
     async def _approve(self, seen: str, wording: str) -> None:
         await self._conversation.desk.approve(seen, wording)

@@ -88,8 +88,7 @@ class Engine:
         # A speech server may charge for words that are never said.
         voiced_ahead = () if settings.servers.voice.url else persona.examples
         self._drafts = Drafts(mouth, attention.pool, cues, voiced_ahead)
-        host = stream.suggests_as(stream.mode)
-        self._suggestions = Suggestions(host, studio, attention, cues, clock)
+        self._suggestions = Suggestions(stream, studio, attention, cues, clock)
         self._conversation = conversation = Conversation(
             stream.mode, settings, mouth, attention, questions, cues, self._drafts, self._spawn
         )

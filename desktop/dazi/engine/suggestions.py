@@ -7,11 +7,13 @@ from dazi.attention.attention import Attention
 from dazi.attention.pool import Entry
 from dazi.clock import Clock
 from dazi.engine.cues import Cues
+from dazi.engine.plan import Stream
 from dazi.events import Suggested
 from dazi.persona import Persona
 from dazi.recent import Recent
 from dazi.replies.composer import Composer
 from dazi.replies.studio import Studio
+from dazi.settings import Mode
 from dazi.worker import Priority
 from dazi_models.text import join
 
@@ -22,9 +24,10 @@ _REST, _LONGEST_REST = 0.5, 4.0  # seconds between drafts
 
 class Suggestions:
     def __init__(
-        self, host: Persona | None, studio: Studio, attention: Attention, cues: Cues, clock: Clock
+        self, stream: Stream, studio: Studio, attention: Attention, cues: Cues, clock: Clock
     ) -> None:
-        self._host = host
+        self._stream, self._mode = stream, stream.mode
+        self._host = host = stream.suggests_as(stream.mode)
         """In whose voice they are written. With none, there are none."""
         self._studio = studio
         self._attention = attention
@@ -32,15 +35,15 @@ class Suggestions:
         self._clock = clock
         self._composers = {host.name: Composer(host, None, studio)} if host else {}
         self._redrafts: Recent[Entry, None] = Recent(_MOST_REDRAFTS)
-        self._is_drafting = self._has_cohost = False
+        self._is_drafting = False
 
     @property
     def has_work(self) -> bool:
         return self._is_drafting or self._next() is not None
 
-    def write_as(self, host: Persona | None, has_cohost: bool) -> None:
-        """What was true of one speaker need not be of the next. A cohost answers for itself."""
-        self._has_cohost = has_cohost
+    def set_mode(self, mode: Mode) -> None:
+        """What was true of one speaker need not be of the next."""
+        self._mode, host = mode, self._stream.suggests_as(mode)
         if host and host != self._host:
             for entry in self._attention.pool:
                 entry.suggestion = None
@@ -64,9 +67,8 @@ class Suggestions:
 
     def _next(self) -> Entry | None:
         top = [row.entry for row in self._attention.rankings if row.is_worth_speaking]
-        theirs = (
-            e for e in top[:_DRAFTED_ROWS] if not (self._has_cohost and e.audience == "companion")
-        )
+        has_cohost = self._mode == "cohost"  # It answers for itself.
+        theirs = (e for e in top[:_DRAFTED_ROWS] if not (has_cohost and e.audience == "companion"))
         wanted = [*self._redrafts, *(entry for entry in theirs if entry.suggestion is None)]
         is_open = (e for e in wanted if e in self._attention.pool and not e.off_limits)
         return next(is_open, None) if self._host else None
